@@ -7,8 +7,8 @@ import polars as pl
 from duckdb import DuckDBPyConnection
 
 from cogdebias.analyses.marts import table
-from cogdebias.errors import CogDeBiasError
-from cogdebias.text.spreadsheet import as_text
+from cogdebias.core.errors import CogDeBiasError
+from cogdebias.core.text.spreadsheet import as_text
 
 _LARGE = ("sentences", "sections")
 _EXCEL_ROWS, _EXCEL_CELL_CHARS = 2**20 - 1, 32_767

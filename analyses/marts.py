@@ -3,8 +3,8 @@
 import polars as pl
 from duckdb import DuckDBPyConnection
 
-from cogdebias.errors import CogDeBiasError
-from cogdebias.taxonomy import CATEGORIES
+from cogdebias.core.errors import CogDeBiasError
+from cogdebias.core.taxonomy import CATEGORIES
 
 LANGUAGE_WARNING = (
     "Detection differs by language, so a gap between markets mixes a real difference with the detector's errors. "

@@ -10,7 +10,7 @@ from cogdebias.analyses import plots
 from cogdebias.analyses.marts import CORRECTED_RATES, language_warning, table
 from cogdebias.analyses.pages import render
 from cogdebias.analyses.studies import run_study
-from cogdebias.taxonomy import CATEGORIES
+from cogdebias.core.taxonomy import CATEGORIES
 
 _TOTALS = """sum(filing_count)::bigint as reports, sum(scored_count)::bigint as sentences,
     sum(biased_count)::bigint as flagged, 1000 * flagged / sentences as rate"""

@@ -13,10 +13,10 @@ from pathlib import Path
 
 import numpy as np
 
+from cogdebias.core.taxonomy import CATEGORIES, LANGUAGES
+from cogdebias.core.text.script import canonical
 from cogdebias.serving.detector.arrays import Array, sigmoid
 from cogdebias.serving.detector.model import Detector
-from cogdebias.taxonomy import CATEGORIES, LANGUAGES
-from cogdebias.text.script import canonical
 from cogdebias.training.dataset import Examples
 from cogdebias.training.fit import fit
 from cogdebias.training.metrics import weighted_f1
@@ -77,7 +77,7 @@ def print_table(train: Examples, dev: Examples, recipe: Recipe, work: Path, base
 
 
 def main() -> None:
-    from cogdebias.settings import load_settings
+    from cogdebias.core.settings import load_settings
     from cogdebias.training.job import Job
     from cogdebias.training.labels import as_examples, read_labels
 

@@ -8,12 +8,12 @@ import sys
 import time
 from pathlib import Path
 
+from cogdebias.core.settings import load_settings
+from cogdebias.core.taxonomy import SECTORS
+from cogdebias.pipeline.build import build
+from cogdebias.pipeline.dbt import Dbt
+from cogdebias.pipeline.store import open_store
 from cogdebias.serving.versions import versions_of
-from cogdebias.settings import load_settings
-from cogdebias.taxonomy import SECTORS
-from cogdebias.warehouse.build import build
-from cogdebias.warehouse.dbt import Dbt
-from cogdebias.warehouse.store import open_store
 
 PER_FILING, YEARS = 500, 10
 # Three sentences in four are distinct, and one distinct sentence in a hundred is flagged.

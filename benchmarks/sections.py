@@ -12,11 +12,11 @@ import time
 from pathlib import Path
 from typing import Any
 
-from cogdebias.errors import InputError
+from cogdebias.core.errors import InputError
+from cogdebias.core.text.script import letters, simplified
+from cogdebias.core.text.sentences import split_sentences
 from cogdebias.ingestion.filing import Filing, read_filing
 from cogdebias.ingestion.formats import read_document
-from cogdebias.text.script import letters, simplified
-from cogdebias.text.sentences import split_sentences
 
 _SUFFIXES = r"\b(?:the|inc|incorporated|corp|corporation|co|company|plc|limited|ltd)\b"
 

@@ -6,11 +6,11 @@ python benchmarks/spellings.py LABELS
 import sys
 from pathlib import Path
 
-from cogdebias.serving.client import shared_client
-from cogdebias.serving.verdicts import verdicts
-from cogdebias.settings import load_settings
-from cogdebias.text.script import traditional
+from cogdebias.core.settings import load_settings
+from cogdebias.core.text.script import traditional
 from cogdebias.training.labels import read_labels
+from cogdebias.udfs.client import shared_client
+from cogdebias.udfs.scores import fused_scores
 
 FULL_WIDTH = {code: code + 0xFEE0 for code in range(0x21, 0x7F)}
 SPELLINGS = {
@@ -25,7 +25,7 @@ def main() -> None:
     settings = load_settings()
 
     def labels(texts: list[str]) -> list[object]:
-        return [row.get("labels") for row in verdicts(texts, shared_client(settings), settings)]
+        return [row.get("labels") for row in fused_scores(texts, shared_client(settings), settings)]
 
     texts = [row["text"] for row in read_labels([Path(sys.argv[1])]).measuring]
     usual = dict(zip(texts, labels(texts), strict=True))

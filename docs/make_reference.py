@@ -8,8 +8,8 @@ from pathlib import Path
 import yaml
 
 from cogdebias.cli import app
-from cogdebias.settings import Settings
-from cogdebias.warehouse.dbt import PROJECT
+from cogdebias.core.settings import Settings
+from cogdebias.pipeline.dbt import PROJECT
 
 PAGE = Path(__file__).with_name("reference.md")
 

@@ -4,18 +4,18 @@ import hashlib
 import re
 from dataclasses import dataclass
 
-from cogdebias.errors import InputError
+from cogdebias.core import forms
+from cogdebias.core.errors import InputError
+from cogdebias.core.limits import MAX_SECTION_CHARS
+from cogdebias.core.text.language import detect_language
+from cogdebias.core.text.script import han_count
 from cogdebias.ingestion import prose
 from cogdebias.ingestion.document import Document
-from cogdebias.ingestion.limits import MAX_SECTION_CHARS
 from cogdebias.ingestion.metadata import chinese as chinese_cover
 from cogdebias.ingestion.metadata import english as english_cover
-from cogdebias.ingestion.metadata import forms
 from cogdebias.ingestion.metadata.facts import Facts
 from cogdebias.ingestion.sections import call, chinese, sec, titled
 from cogdebias.ingestion.sections.pages import ABSENT, Found, Pages, Status
-from cogdebias.text.language import detect_language
-from cogdebias.text.script import han_count
 
 _ERROR_PAGE = re.compile(
     r"(?im)undeclared automated tool|request rate threshold"

@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
+from cogdebias.core.text.lines import ends_sentence
+from cogdebias.core.text.script import HAN, han_count
 from cogdebias.ingestion.document import PAGE_BREAK
-from cogdebias.text.lines import ends_sentence
-from cogdebias.text.script import HAN, han_count
 
 _EDGE_LINES = 4
 _PAGE_NUMBER = re.compile(

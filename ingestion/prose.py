@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterable
 
+from cogdebias.core.text.lines import LIST_MARK, ends_sentence, is_table_row, is_title, width
+from cogdebias.core.text.paragraphs import paragraph_spans
+from cogdebias.core.text.script import han_count, tidy
+from cogdebias.core.text.sentences import holds_sentence
 from cogdebias.ingestion.furniture import find_furniture, paginate
-from cogdebias.text.lines import LIST_MARK, ends_sentence, is_table_row, is_title, width
-from cogdebias.text.paragraphs import paragraph_spans
-from cogdebias.text.script import han_count, tidy
-from cogdebias.text.sentences import holds_sentence
 
 _BOX = "[√✓✔□☐☑☒■\uf052\uf0a3\uf0fe\uf0a8]"
 _TICK_BOXES = re.compile(

@@ -6,7 +6,7 @@ from collections import defaultdict
 from datetime import date
 from typing import Any
 
-from cogdebias.taxonomy import LANGUAGES
+from cogdebias.core.taxonomy import LANGUAGES
 
 os.environ["GX_ANALYTICS_ENABLED"] = "false"
 

@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
-from cogdebias.errors import InputError
-from cogdebias.ingestion import limits
+from cogdebias.core import limits
+from cogdebias.core.errors import InputError
 
 # A table of this name in a folder describes the files beside it. `cogdebias fetch` writes one.
 FOLDER_METADATA = "metadata.csv"

@@ -12,11 +12,11 @@ from itertools import chain, islice
 
 from pebble import ProcessExpired, ProcessPool
 
-from cogdebias.errors import InputError
+from cogdebias.core.errors import InputError
 from cogdebias.ingestion.filing import Filing, content_id, read_filing
 from cogdebias.ingestion.formats import read_document
 from cogdebias.ingestion.sources import Source
-from cogdebias.ingestion.tables.texts import TextRow, is_table, read_row, text_rows
+from cogdebias.ingestion.texts import TextRow, is_table, read_row, text_rows
 
 _ROWS_PER_TASK = 8
 _TASKS_PER_WORKER = 200  # then it is replaced, which returns whatever memory a parser kept

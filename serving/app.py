@@ -10,11 +10,11 @@ from pydantic import BaseModel, NonNegativeInt, StringConstraints, model_validat
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from cogdebias.errors import CogDeBiasError
+from cogdebias.core.errors import CogDeBiasError
+from cogdebias.core.protocol import LLM_FAULT, MAX_BODY_BYTES, MAX_TEXTS, Row
+from cogdebias.core.taxonomy import CATEGORIES
 from cogdebias.serving.llm.chat import Meter
-from cogdebias.serving.protocol import LLM_FAULT, MAX_BODY_BYTES, MAX_TEXTS, Row
 from cogdebias.serving.service import Service
-from cogdebias.taxonomy import CATEGORIES
 
 # The constraint makes pydantic check that a string is valid Unicode.
 Text = Annotated[str, StringConstraints(min_length=0)]

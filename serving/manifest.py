@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from cogdebias.errors import CogDeBiasError
+from cogdebias.core.errors import CogDeBiasError
 
 MODEL_FORMAT = 1
 SHIPPED_MODEL = Path(__file__).resolve().parent / "model"

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future
 
-from cogdebias.serving.protocol import MAX_TEXTS, Row
+from cogdebias.core.protocol import MAX_TEXTS, Row
 
 
 class Merger:

@@ -4,14 +4,14 @@ import threading
 from collections import defaultdict
 from collections.abc import Iterator
 
+from cogdebias.core.protocol import MAX_TEXT_CHARS, Row
+from cogdebias.core.settings import Settings
+from cogdebias.core.taxonomy import CATEGORIES, LANGUAGES
+from cogdebias.core.text.language import detect_language
 from cogdebias.serving.detector import evidence
 from cogdebias.serving.detector.model import Detector
 from cogdebias.serving.manifest import SHIPPED_MODEL
 from cogdebias.serving.merging import Merger
-from cogdebias.serving.protocol import MAX_TEXT_CHARS, Row
-from cogdebias.settings import Settings
-from cogdebias.taxonomy import CATEGORIES, LANGUAGES
-from cogdebias.text.language import detect_language
 
 # Evidence costs several passes of the encoder, so it is stored only for scores near enough to a flag.
 _EVIDENCE_FROM = 0.35

@@ -9,8 +9,8 @@ import sys
 import threading
 from collections.abc import Callable
 
-from cogdebias.errors import CogDeBiasError
-from cogdebias.settings import Settings, load_settings
+from cogdebias.core.errors import CogDeBiasError
+from cogdebias.core.settings import Settings, load_settings
 
 _MOST_CONNECTIONS = 64
 

@@ -3,8 +3,11 @@
 from concurrent.futures import ThreadPoolExecutor
 from itertools import compress
 
-from cogdebias.errors import ServerError
-from cogdebias.progress import note
+from cogdebias.core.errors import ServerError
+from cogdebias.core.progress import note
+from cogdebias.core.protocol import Row
+from cogdebias.core.settings import Settings
+from cogdebias.core.taxonomy import CATEGORIES
 from cogdebias.serving.llm.cache import Cache
 from cogdebias.serving.llm.chat import Meter, judging_chat, rewriting_chat
 from cogdebias.serving.llm.judge import Judge, Question
@@ -12,11 +15,8 @@ from cogdebias.serving.llm.prompts import Prompts
 from cogdebias.serving.mitigation.by_llm import LlmWriter
 from cogdebias.serving.mitigation.flag import Flag
 from cogdebias.serving.mitigation.rewriter import FLAGGED_FROM, Rewriter
-from cogdebias.serving.protocol import Row
 from cogdebias.serving.scorer import Scorer, sort_by_language
 from cogdebias.serving.versions import versions_of
-from cogdebias.settings import Settings
-from cogdebias.taxonomy import CATEGORIES
 
 
 def _questions(texts: list[str], categories: list[str], rows: list[Row]) -> dict[int, Question]:

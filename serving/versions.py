@@ -4,9 +4,9 @@ import hashlib
 from importlib.metadata import version
 from pathlib import Path
 
+from cogdebias.core.protocol import Versions
+from cogdebias.core.settings import Settings
 from cogdebias.serving.manifest import SHIPPED_MODEL, Manifest
-from cogdebias.serving.protocol import Versions
-from cogdebias.settings import Settings
 
 _KNOWLEDGE = Path(__file__).resolve().parent / "mitigation" / "knowledge"
 

@@ -6,9 +6,9 @@ from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.cidfonts import UnicodeCIDFont
 from reportlab.pdfgen.canvas import Canvas
 
+from cogdebias.core.text.sentences import split_sentences
 from cogdebias.ingestion.filing import read_filing
 from cogdebias.ingestion.formats import read_document
-from cogdebias.text.sentences import split_sentences
 
 pdfmetrics.registerFont(UnicodeCIDFont("STSong-Light"))
 

@@ -19,6 +19,8 @@ def test_the_wheel_holds_the_code_the_model_and_the_data_once(tmp_path):
         "training/examples/written.csv",
         "udfs/dbt_plugin.py",
         "ingestion/filing.py",
+        "core/errors.py",
+        "pipeline/build.py",
         "cli/__init__.py",
     ]
     assert {f"cogdebias/{name}" for name in needed} <= set(packed)

@@ -9,9 +9,9 @@ from dataclasses import replace
 import numpy as np
 from scipy.optimize import minimize
 
+from cogdebias.core.taxonomy import CATEGORIES, LANGUAGES
 from cogdebias.serving.detector.arrays import Array, sigmoid
 from cogdebias.serving.detector.calibration import Calibration
-from cogdebias.taxonomy import CATEGORIES, LANGUAGES
 from cogdebias.training.dataset import INVENTED, Examples
 
 # Invented rows are nearly all that is known of the rare categories, but bias is far commoner in them.

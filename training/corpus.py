@@ -4,16 +4,16 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from cogdebias.errors import InputError
+from cogdebias.core.errors import InputError
+from cogdebias.core.progress import note, progress
+from cogdebias.core.tables.rows import Row
+from cogdebias.core.taxonomy import CATEGORIES
+from cogdebias.core.text.script import fingerprint, is_chinese
+from cogdebias.core.text.sentences import split_sentences
 from cogdebias.ingestion import prose
 from cogdebias.ingestion.formats import read_document
 from cogdebias.ingestion.sources import find_files, unpack
-from cogdebias.ingestion.tables.rows import Row
 from cogdebias.ingestion.workers import Parsed, Task, parse, parse_all, tasks_of
-from cogdebias.progress import note, progress
-from cogdebias.taxonomy import CATEGORIES
-from cogdebias.text.script import fingerprint, is_chinese
-from cogdebias.text.sentences import split_sentences
 from cogdebias.training.dataset import TAUGHT
 from cogdebias.training.labels import firm_key
 

@@ -5,17 +5,17 @@ from typing import Any
 
 import numpy as np
 
-from cogdebias.errors import CogDeBiasError
-from cogdebias.progress import progress
-from cogdebias.serving.client import Client, shared_client
+from cogdebias.core.errors import CogDeBiasError
+from cogdebias.core.progress import progress
+from cogdebias.core.protocol import Versions
+from cogdebias.core.settings import Settings
+from cogdebias.core.taxonomy import CATEGORIES
 from cogdebias.serving.detector.arrays import Array
 from cogdebias.serving.manifest import model_folder
-from cogdebias.serving.protocol import Versions
-from cogdebias.serving.verdicts import verdicts
-from cogdebias.settings import Settings
-from cogdebias.taxonomy import CATEGORIES
 from cogdebias.training import metrics
 from cogdebias.training.dataset import Examples
+from cogdebias.udfs.client import Client, shared_client
+from cogdebias.udfs.scores import fused_scores
 
 Report = dict[str, Any]
 _CHUNK = 1024
@@ -30,7 +30,7 @@ def _score(sentences: Examples, client: Client, settings: Settings) -> tuple[Ver
     flags = np.zeros(probabilities.shape, bool)
     with progress("Scoring sentences", len(sentences)) as advance:
         for chunk in np.split(order, range(_CHUNK, len(order), _CHUNK)):
-            for index, row in zip(chunk, verdicts(list(sentences.text[chunk]), client, settings), strict=True):
+            for index, row in zip(chunk, fused_scores(list(sentences.text[chunk]), client, settings), strict=True):
                 if "error" in row:
                     raise CogDeBiasError(f"cannot score '{sentences.text[index][:60]}': {row['error']}")
                 probabilities[index], is_read[index] = [row[name] for name in CATEGORIES], row["stage"] == "encoder"

@@ -9,10 +9,10 @@ import numpy as np
 import torch
 from torch.nn import functional
 
-from cogdebias.progress import note, progress
+from cogdebias.core.progress import note, progress
+from cogdebias.core.taxonomy import CATEGORIES
 from cogdebias.serving.detector.arrays import Array, Tokens
 from cogdebias.serving.detector.encoder import Encoder, best_device, has_fast_bf16
-from cogdebias.taxonomy import CATEGORIES
 from cogdebias.training.dataset import TAUGHT, Examples
 from cogdebias.training.recipe import Recipe
 

@@ -10,16 +10,16 @@ from pathlib import Path
 
 import numpy as np
 
-from cogdebias.errors import CogDeBiasError
-from cogdebias.progress import note
+from cogdebias.core.errors import CogDeBiasError
+from cogdebias.core.progress import note
+from cogdebias.core.taxonomy import CATEGORIES
+from cogdebias.core.text.script import canonical
 from cogdebias.serving.detector import model
 from cogdebias.serving.detector.arrays import Array, Tokens, load_arrays, save_arrays
 from cogdebias.serving.detector.encoder import Encoder
 from cogdebias.serving.detector.features import Batch, feature_group, transform_all
 from cogdebias.serving.detector.ngrams import NgramModel
 from cogdebias.serving.manifest import Manifest
-from cogdebias.taxonomy import CATEGORIES
-from cogdebias.text.script import canonical
 from cogdebias.training import trees
 from cogdebias.training.calibration import fit_calibration
 from cogdebias.training.dataset import TAUGHT, Examples

@@ -4,15 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cogdebias.errors import CogDeBiasError
-from cogdebias.fusion import Calibration, Rule, fuse, is_worth_asking
-from cogdebias.progress import note, progress
-from cogdebias.serving.client import shared_client
+from cogdebias.core.errors import CogDeBiasError
+from cogdebias.core.fusion import Calibration, Rule, fuse, is_worth_asking
+from cogdebias.core.progress import note, progress
+from cogdebias.core.protocol import Row
+from cogdebias.core.settings import Settings
+from cogdebias.core.taxonomy import CATEGORIES
 from cogdebias.serving.detector.arrays import Array
-from cogdebias.serving.protocol import Row
-from cogdebias.settings import Settings
-from cogdebias.taxonomy import CATEGORIES
 from cogdebias.training.metrics import weighted_f1
+from cogdebias.udfs.client import shared_client
 
 _WEIGHTS = [step / 10 for step in range(11)]
 _THRESHOLDS = [step / 20 for step in range(3, 20)]

@@ -4,10 +4,10 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
-from cogdebias.errors import CogDeBiasError
-from cogdebias.progress import note
+from cogdebias.core.errors import CogDeBiasError
+from cogdebias.core.progress import note
+from cogdebias.core.settings import Settings
 from cogdebias.serving.manifest import Manifest, model_folder
-from cogdebias.settings import Settings
 from cogdebias.training.corpus import read_corpus
 from cogdebias.training.dataset import INVENTED, Examples
 from cogdebias.training.labels import as_examples, hashed_labels, read_labels

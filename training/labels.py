@@ -8,17 +8,17 @@ from typing import Any
 
 import numpy as np
 
-from cogdebias.errors import CogDeBiasError, InputError
-from cogdebias.ingestion.tables.categories import named_categories
-from cogdebias.ingestion.tables.columns import clean_metadata
-from cogdebias.ingestion.tables.rows import READERS, Row, read_rows
-from cogdebias.progress import note
-from cogdebias.taxonomy import CATEGORIES, LANGUAGES
-from cogdebias.text.language import detect_language
-from cogdebias.text.script import fingerprint, letters
+from cogdebias.core.errors import CogDeBiasError, InputError
+from cogdebias.core.progress import note
+from cogdebias.core.tables.categories import named_categories
+from cogdebias.core.tables.columns import clean_metadata
+from cogdebias.core.tables.rows import READERS, Row, read_rows
+from cogdebias.core.taxonomy import CATEGORIES, LANGUAGES
+from cogdebias.core.text.language import detect_language
+from cogdebias.core.text.script import fingerprint, letters
+from cogdebias.pipeline import REVIEWS_FILE, WORK_FILE
+from cogdebias.pipeline.reviews import given_verdicts
 from cogdebias.training.dataset import INVENTED, Examples
-from cogdebias.warehouse import REVIEWS_FILE, WORK_FILE
-from cogdebias.warehouse.reviews import given_verdicts
 
 OWN_EXAMPLES = Path(__file__).resolve().parent / "examples"
 # Labels of real sentences, named by fingerprint: the sentences belong to their authors.

@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from cogdebias.taxonomy import CATEGORIES
+from cogdebias.core.taxonomy import CATEGORIES
 
 Group = dict[str, Any]
 

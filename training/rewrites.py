@@ -6,17 +6,17 @@ from typing import Any
 
 import numpy as np
 
-from cogdebias.errors import CogDeBiasError
-from cogdebias.progress import note
-from cogdebias.serving.client import shared_client
+from cogdebias.core.errors import CogDeBiasError
+from cogdebias.core.progress import note
+from cogdebias.core.protocol import Row
+from cogdebias.core.settings import Settings
+from cogdebias.core.taxonomy import CATEGORIES
+from cogdebias.core.text.script import HAN
 from cogdebias.serving.detector.arrays import Array
-from cogdebias.serving.protocol import Row
-from cogdebias.serving.verdicts import mitigations, verdicts
-from cogdebias.settings import Settings
-from cogdebias.taxonomy import CATEGORIES
-from cogdebias.text.script import HAN
 from cogdebias.training.evaluation import groups
 from cogdebias.training.labels import as_examples
+from cogdebias.udfs.client import shared_client
+from cogdebias.udfs.scores import fused_scores, mitigations
 
 
 def rouge_l(rewrite: str, reference: str) -> float:
@@ -63,7 +63,7 @@ def measure(rows: list[Row], flags: Array, settings: Settings, nli: str | None) 
     rewrites = [rows[at] | each for at, each in zip(indexes, written, strict=True)]
     revised = [each for each in rewrites if each["revised_text"]]
     for each, again in zip(
-        revised, verdicts([each["revised_text"] for each in revised], client, settings), strict=True
+        revised, fused_scores([each["revised_text"] for each in revised], client, settings), strict=True
     ):
         each.update(revised=True, unflagged=again.get("labels") == [])
     shares = ["revised", "unflagged", "keeps_facts"]

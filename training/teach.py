@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from cogdebias.progress import progress
+from cogdebias.core.progress import progress
+from cogdebias.core.taxonomy import LANGUAGES
 from cogdebias.serving.detector.model import Detector
-from cogdebias.taxonomy import LANGUAGES
 from cogdebias.training.dataset import Examples
 
 _CHUNK = 20_000

@@ -1,4 +1,4 @@
-"""The SQL functions, and the dbt plugin that registers them."""
+"""The SQL functions, the dbt plugin that registers them, and the model server's client."""
 
 FUNCTION_NAMES = (
     "bias_score",

@@ -9,17 +9,17 @@ import duckdb
 import pyarrow as pa
 from duckdb.func import FunctionNullHandling, PythonUDFType
 
-from cogdebias.fusion import fusion_rules
-from cogdebias.serving.client import Client, shared_client
-from cogdebias.serving.protocol import Row
-from cogdebias.serving.verdicts import mitigations, verdicts
-from cogdebias.settings import Settings, load_settings
-from cogdebias.taxonomy import CATEGORIES
-from cogdebias.text.language import detect_language
-from cogdebias.text.repeats import repeats
-from cogdebias.text.sentences import split_sentences
+from cogdebias.core.fusion import fusion_rules
+from cogdebias.core.protocol import Row
+from cogdebias.core.settings import Settings, load_settings
+from cogdebias.core.taxonomy import CATEGORIES
+from cogdebias.core.text.language import detect_language
+from cogdebias.core.text.repeats import repeats
+from cogdebias.core.text.sentences import split_sentences
 from cogdebias.udfs import types
+from cogdebias.udfs.client import Client, shared_client
 from cogdebias.udfs.memo import Memo
+from cogdebias.udfs.scores import fused_scores, mitigations
 
 Column = list[str | None]
 # A function's type, its work on whole columns, and how many text arguments it takes.
@@ -53,7 +53,7 @@ def _public(client: Client, settings: Settings) -> dict[str, Function]:
         return [row.get("embedding") for row in client.embed(texts)]
 
     return {
-        "bias_score": (types.SCORE, Memo(lambda texts: verdicts(texts, client, settings), 100_000), 1),
+        "bias_score": (types.SCORE, Memo(lambda texts: fused_scores(texts, client, settings), 100_000), 1),
         "bias_mitigate": (types.MITIGATION, _by_category(partial(mitigations, client=client, settings=settings)), 2),
         "bias_explain": (types.EXPLANATION, _by_category(client.explain), 2),
         "bias_embed": (types.EMBEDDING, Memo(embed, 5000), 1),

@@ -2,7 +2,7 @@
 
 import pyarrow as pa
 
-from cogdebias.taxonomy import CATEGORIES
+from cogdebias.core.taxonomy import CATEGORIES
 
 TEXT, NUMBER, INTEGER, FLAG = pa.string(), pa.float64(), pa.int32(), pa.bool_()
 TEXTS = pa.list_(TEXT)

@@ -4,8 +4,8 @@ import streamlit as st
 
 from cogdebias.analyses.dashboard import comparisons, firms, reviewing
 from cogdebias.analyses.dashboard.parts import query, warehouse
-from cogdebias.errors import CogDeBiasError
-from cogdebias.warehouse import PUBLISHED_FILE
+from cogdebias.core.errors import CogDeBiasError
+from cogdebias.pipeline import PUBLISHED_FILE
 
 st.set_page_config("CogDeBias", layout="wide")
 page = st.navigation(

@@ -13,8 +13,8 @@ import streamlit as st
 from duckdb import DuckDBPyConnection
 
 from cogdebias.analyses.marts import count_column, table
-from cogdebias.taxonomy import CATEGORIES
-from cogdebias.warehouse.published import open_published
+from cogdebias.core.taxonomy import CATEGORIES
+from cogdebias.pipeline.published import open_published
 
 RATE = alt.Y("rate:Q", title="Flagged sentences in 1,000")
 _SHOWN = 500

@@ -3,8 +3,8 @@
 import streamlit as st
 
 from cogdebias.analyses.dashboard.parts import show_table, warehouse
-from cogdebias.taxonomy import CATEGORIES
-from cogdebias.warehouse import reviews
+from cogdebias.core.taxonomy import CATEGORIES
+from cogdebias.pipeline import reviews
 
 
 def review() -> None:

@@ -3,7 +3,7 @@
 import polars as pl
 
 from cogdebias.analyses.studies.fitting import Row, by_market, effect
-from cogdebias.errors import CogDeBiasError
+from cogdebias.core.errors import CogDeBiasError
 
 METHOD = (
     "The change in the outcome for one more flag in 1,000 sentences. Least squares with firm and year effects, the log "

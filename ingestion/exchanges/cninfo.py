@@ -7,7 +7,7 @@ from datetime import datetime, timedelta, timezone
 from functools import cached_property
 from typing import Any
 
-from cogdebias.errors import InputError
+from cogdebias.core.errors import InputError
 from cogdebias.ingestion.exchanges.exchange import Exchange, Report
 from cogdebias.ingestion.exchanges.web import BROWSER, Web
 

@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from cogdebias.errors import CogDeBiasError, InputError
+from cogdebias.core.errors import CogDeBiasError, InputError
 from cogdebias.ingestion.exchanges.exchange import Exchange, Report
 from cogdebias.ingestion.exchanges.web import BlockedError, Web
 from cogdebias.ingestion.filing import read_filing

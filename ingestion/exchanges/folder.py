@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from cogdebias.errors import InputError
+from cogdebias.core.errors import InputError
+from cogdebias.core.progress import note
+from cogdebias.core.text.encoding import decode
 from cogdebias.ingestion.exchanges.exchange import Exchange, Report
-from cogdebias.ingestion.formats.plain import decode
 from cogdebias.ingestion.sources import FOLDER_METADATA
-from cogdebias.progress import note
 
 
 @dataclass

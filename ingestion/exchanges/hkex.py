@@ -8,10 +8,10 @@ from functools import cache
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from cogdebias.errors import InputError
+from cogdebias.core.errors import InputError
+from cogdebias.core.text.script import CHINESE_DIGITS
 from cogdebias.ingestion.exchanges.exchange import Exchange, Report
 from cogdebias.ingestion.exchanges.web import BROWSER, Web
-from cogdebias.text.script import CHINESE_DIGITS
 
 PAUSE = 1.0
 _SITE = "https://www1.hkexnews.hk"

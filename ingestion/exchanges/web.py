@@ -6,8 +6,8 @@ from typing import Any, TypeVar
 
 import httpx
 
-from cogdebias.errors import CogDeBiasError, InputError
-from cogdebias.ingestion.limits import MAX_FILE_BYTES
+from cogdebias.core.errors import CogDeBiasError, InputError
+from cogdebias.core.limits import MAX_FILE_BYTES
 
 Result = TypeVar("Result")
 BROWSER = "Mozilla/5.0 (compatible; cogdebias)"

@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable
 from pathlib import PurePath
 
-from cogdebias.errors import InputError
+from cogdebias.core.errors import InputError
+from cogdebias.core.text.encoding import decode
 from cogdebias.ingestion.document import Document
 from cogdebias.ingestion.formats import html, pdf, plain, submission, word
 
@@ -24,10 +25,10 @@ def read_markup(text: str, markdown: bool = False) -> Document:
 READERS: dict[str, Callable[[bytes], Document]] = {
     ".pdf": pdf.read,
     ".docx": word.read,
-    **dict.fromkeys((".md", ".markdown"), lambda data: read_markup(plain.decode(data), markdown=True)),
+    **dict.fromkeys((".md", ".markdown"), lambda data: read_markup(decode(data), markdown=True)),
     **dict.fromkeys(
         (".htm", ".html", ".xhtml", ".txt", ".text", ".sgml", ".nc"),
-        lambda data: read_markup(plain.decode(data)),
+        lambda data: read_markup(decode(data)),
     ),
 }
 

@@ -6,10 +6,10 @@ from itertools import accumulate, islice
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from cogdebias.errors import InputError
+from cogdebias.core.errors import InputError
+from cogdebias.core.limits import MAX_HTML_DEPTH
 from cogdebias.ingestion.document import PAGE_BREAK, Document
 from cogdebias.ingestion.formats import plain
-from cogdebias.ingestion.limits import MAX_HTML_DEPTH
 
 # Stand-ins that survive the collapsing of the source's own white space.
 _BLOCK, _LINE, _PAGE, _CELL = "\U000f0001", "\U000f0002", "\U000f0003", "\U000f0004"

@@ -5,9 +5,9 @@ from itertools import pairwise
 
 import pypdfium2 as pdfium
 
-from cogdebias.errors import InputError
+from cogdebias.core.errors import InputError
+from cogdebias.core.limits import MAX_PDF_PAGES
 from cogdebias.ingestion.document import PAGE_BREAK, Document
-from cogdebias.ingestion.limits import MAX_PDF_PAGES
 
 # An A-share report's discussion ends early in the file, so pages are read a stretch at a time.
 _STRETCH = 24

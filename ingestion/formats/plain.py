@@ -3,12 +3,8 @@
 import html
 import re
 
-import charset_normalizer
-
-from cogdebias.errors import InputError
 from cogdebias.ingestion.document import PAGE_BREAK, Document
 
-_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "gb18030", "cp950", "cp1252"]
 _MARKDOWN = (
     (re.compile(r"\A---\r?\n\w+:.*?\n---|<!--.*?-->", re.S), ""),
     (re.compile(r"<table.*?</table>", re.S), lambda table: "\n" + re.sub(r"<[^>]+>", "|", table[0]) + "\n"),
@@ -26,13 +22,6 @@ _MARKDOWN = (
         lambda math: re.sub(r"\\[a-zA-Z]+|\\,|[\\{}^~]", "", math[1]),
     ),
 )
-
-
-def decode(data: bytes) -> str:
-    match = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=0.5).best()
-    if match is None:
-        raise InputError("the file is corrupt, or is not text in UTF-8, UTF-16, GB18030, Big5 or Windows-1252")
-    return str(match).lstrip("\ufeff")
 
 
 def read(text: str) -> Document:

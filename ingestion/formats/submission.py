@@ -2,7 +2,7 @@
 
 import re
 
-from cogdebias.errors import InputError
+from cogdebias.core.errors import InputError
 from cogdebias.ingestion.document import Document
 from cogdebias.ingestion.formats import html, plain
 

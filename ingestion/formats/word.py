@@ -3,9 +3,9 @@
 import io
 import zipfile
 
-from cogdebias.errors import InputError
+from cogdebias.core.errors import InputError
+from cogdebias.core.limits import refuse_expansion
 from cogdebias.ingestion.document import Document
-from cogdebias.ingestion.limits import refuse_expansion
 
 
 def read(data: bytes) -> Document:

@@ -5,8 +5,8 @@ import unicodedata
 from collections import Counter
 from datetime import date
 
+from cogdebias.core.text.script import CHINESE_DIGITS, HAN, simplified
 from cogdebias.ingestion.metadata.facts import Facts
-from cogdebias.text.script import CHINESE_DIGITS, HAN, simplified
 
 _OPENING_CHARS = 20_000
 _YEAR = r"((?:19|20)\d\d|二[〇○零Ο0][〇○零一二三四五六七八九]{2})"

@@ -7,8 +7,8 @@ from zoneinfo import ZoneInfo
 
 from dateutil import parser
 
+from cogdebias.core.forms import is_sec_form, spelt_as_edgar
 from cogdebias.ingestion.metadata.facts import Facts
-from cogdebias.ingestion.metadata.forms import is_sec_form, spelt_as_edgar
 
 _MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.?"
 _DATE = (

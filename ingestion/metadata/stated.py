@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from cogdebias.errors import InputError
-from cogdebias.ingestion.metadata import forms
-from cogdebias.ingestion.tables.columns import METADATA_COLUMNS, clean_metadata, day_orders, padded
-from cogdebias.ingestion.tables.rows import Row, read_rows
-from cogdebias.text.script import letters
+from cogdebias.core import forms
+from cogdebias.core.errors import InputError
+from cogdebias.core.tables.columns import METADATA_COLUMNS, clean_metadata, day_orders, padded
+from cogdebias.core.tables.rows import Row, read_rows
+from cogdebias.core.text.script import letters
 
 _COLUMNS = {**METADATA_COLUMNS, "source_file": ["file", "filename", "path", "文件", "文件名"]}
 _OF_ONE_FILING = {"form", "genre", "period_end_date", "filed_date", "accepted_at", "is_amendment"}

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from itertools import pairwise
 
+from cogdebias.core.text.script import HAN, simplified
 from cogdebias.ingestion.sections.pages import ABSENT, Found, Pages
-from cogdebias.text.script import HAN, simplified
 
 _NUMERAL = "[一二三四五六七八九十]{1,3}|\\d{1,2}"
 _STYLES = {

@@ -5,10 +5,10 @@ from functools import cached_property
 from itertools import accumulate
 from typing import Literal
 
+from cogdebias.core.text.lines import FUNCTION_WORDS, ends_sentence, is_table_row, width
 from cogdebias.ingestion import prose
 from cogdebias.ingestion.document import PAGE_BREAK
 from cogdebias.ingestion.furniture import find_furniture, page_edges, paginate
-from cogdebias.text.lines import FUNCTION_WORDS, ends_sentence, is_table_row, width
 
 Status = Literal["found", "by_reference", "absent"]
 

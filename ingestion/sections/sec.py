@@ -3,12 +3,12 @@
 import re
 from dataclasses import dataclass
 
+from cogdebias.core.text.lines import is_title
+from cogdebias.core.text.script import letters
+from cogdebias.core.text.sentences import split_sentences
 from cogdebias.ingestion.sections import titled
 from cogdebias.ingestion.sections.pages import ABSENT, Found, Pages
 from cogdebias.ingestion.sections.statements import statements_start
-from cogdebias.text.lines import is_title
-from cogdebias.text.script import letters
-from cogdebias.text.sentences import split_sentences
 
 _NUMBER = r"(?:\d{1,2}(?:\s?\.?\(?[A-D](?:\b|(?=qua))\)?)?|VII|seven)"
 _ITEM = re.compile(

@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field
 
-from cogdebias.text.lines import is_title
-from cogdebias.text.script import HAN
+from cogdebias.core.text.lines import is_title
+from cogdebias.core.text.script import HAN
 
 _WORD = r"[A-ZÀ-Þ][\w.'’-]*"
 _NAME = rf"{_WORD}(?: (?:(?:van|von|der|den|de|del|la|le|da|di|bin|al) )*{_WORD}){{0,3}}"

@@ -2,8 +2,8 @@
 
 import re
 
+from cogdebias.core.text.lines import is_table_row
 from cogdebias.ingestion.sections.pages import Pages
-from cogdebias.text.lines import is_table_row
 
 _REPORT = re.compile(
     r"(?i)(?:reports? of (?:the |.{3,40} LLP,? )?independent (?:registered |certified )?(?:public )?(?:account"

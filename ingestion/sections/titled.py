@@ -3,9 +3,9 @@
 import re
 from bisect import bisect_left
 
+from cogdebias.core.text.lines import is_title
 from cogdebias.ingestion.sections.pages import ABSENT, Found, Pages
 from cogdebias.ingestion.sections.statements import statements_start
-from cogdebias.text.lines import is_title
 
 _S = r"(?:['’`]?s['’]?)?"
 _DISCUSSION = re.compile(

@@ -10,11 +10,11 @@ import numpy as np
 import torch
 import transformers
 
-from cogdebias.errors import ServerError
+from cogdebias.core.errors import ServerError
+from cogdebias.core.taxonomy import CATEGORIES
+from cogdebias.core.text.script import han_count
 from cogdebias.serving.detector import packed
 from cogdebias.serving.detector.arrays import Array, Tokens
-from cogdebias.taxonomy import CATEGORIES
-from cogdebias.text.script import han_count
 
 _DELTA_LEVELS = 15  # a weight's change is kept in 5 bits, with a scale for each row
 _CHARACTER_IDS = 10_000_000  # above every token id

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 import xgboost
 
+from cogdebias.core.taxonomy import CATEGORIES
+from cogdebias.core.text.lines import FUNCTION_WORDS
+from cogdebias.core.text.script import han_count, is_chinese
 from cogdebias.serving.detector.arrays import Array
 from cogdebias.serving.detector.model import Detector, source_logits
-from cogdebias.taxonomy import CATEGORIES
-from cogdebias.text.lines import FUNCTION_WORDS
-from cogdebias.text.script import han_count, is_chinese
 
 Span = tuple[int, int]
 _CLAUSE = re.compile(r"(?:[^,;:，。；：！？!?—()（）]|(?<=\d),(?=\d))+")

@@ -6,14 +6,14 @@ from pathlib import Path
 import numpy as np
 import xgboost
 
+from cogdebias.core.taxonomy import CATEGORIES
+from cogdebias.core.text.script import canonical
 from cogdebias.serving.detector.arrays import Array, Tokens, load_arrays
 from cogdebias.serving.detector.calibration import Calibration
 from cogdebias.serving.detector.encoder import Encoder
 from cogdebias.serving.detector.features import Batch, FeatureGroup, feature_group, transform_all
 from cogdebias.serving.detector.ngrams import NgramModel
 from cogdebias.serving.manifest import Manifest
-from cogdebias.taxonomy import CATEGORIES
-from cogdebias.text.script import canonical
 
 ENCODER_FILE, NGRAMS_FILE, TREES_FILE = "encoder.npz", "ngrams.npz", "trees.ubj"
 # A longer sentence is read in overlapping windows, and takes the highest score of any.

@@ -4,9 +4,9 @@ import math
 import re
 from typing import Any
 
-from cogdebias.errors import LlmError
+from cogdebias.core.errors import LlmError
+from cogdebias.core.text.script import letters
 from cogdebias.serving.llm.chat import json_object
-from cogdebias.text.script import letters
 
 _YES, _NO = {"yes", "true", "是", "是的"}, {"no", "false", "否", "不", "不是"}
 # Under this, the model was about to say something else, and the ratio of two remote tokens means nothing.

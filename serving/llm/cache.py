@@ -8,8 +8,8 @@ from typing import Any
 
 import platformdirs
 
-from cogdebias.errors import CogDeBiasError
-from cogdebias.settings import Settings
+from cogdebias.core.errors import CogDeBiasError
+from cogdebias.core.settings import Settings
 
 IN_MEMORY = ":memory:"
 _FORMAT = 1

@@ -12,8 +12,8 @@ import httpx
 import tenacity
 from pydantic import SecretStr
 
-from cogdebias.errors import BudgetError, LlmError, ServerError
-from cogdebias.settings import Settings
+from cogdebias.core.errors import BudgetError, LlmError, ServerError
+from cogdebias.core.settings import Settings
 
 _TRIES = 5
 _LONGEST_WAIT = 30

@@ -5,13 +5,13 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
-from cogdebias.errors import BudgetError, LlmError, ServerError
+from cogdebias.core.errors import BudgetError, LlmError, ServerError
+from cogdebias.core.protocol import OVER_BUDGET, Row
+from cogdebias.core.text.script import han_count
 from cogdebias.serving.llm import answers
 from cogdebias.serving.llm.cache import Cache
 from cogdebias.serving.llm.chat import Chat, Meter, RefusedError, UnavailableError
 from cogdebias.serving.llm.prompts import Prompts
-from cogdebias.serving.protocol import OVER_BUDGET, Row
-from cogdebias.text.script import han_count
 
 _LONG_ANSWER = 1024  # room for a reasoning model to think first
 

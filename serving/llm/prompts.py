@@ -10,9 +10,9 @@ from typing import Any
 import jinja2
 from jinja2.sandbox import SandboxedEnvironment
 
-from cogdebias.errors import CogDeBiasError
-from cogdebias.settings import Settings
-from cogdebias.taxonomy import CATEGORIES, CATEGORY_NAMES, LANGUAGES
+from cogdebias.core.errors import CogDeBiasError
+from cogdebias.core.settings import Settings
+from cogdebias.core.taxonomy import CATEGORIES, CATEGORY_NAMES, LANGUAGES
 
 TEMPLATES = Path(__file__).resolve().parent / "templates"
 # A server reads these as the end of the user's turn, wherever they stand.

@@ -12,9 +12,9 @@ from contextlib import contextmanager
 import httpx
 from pydantic import SecretStr
 
-from cogdebias.errors import CogDeBiasError
-from cogdebias.progress import note
-from cogdebias.settings import Settings
+from cogdebias.core.errors import CogDeBiasError
+from cogdebias.core.progress import note
+from cogdebias.core.settings import Settings
 
 # The share of GPU memory leaves room for the encoder. compose.yaml repeats the last preset.
 _COMMON = "--max-model-len 4096 --gpu-memory-utilization 0.85 --enable-prefix-caching --max-logprobs 20"

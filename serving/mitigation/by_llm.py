@@ -1,12 +1,12 @@
 """Drafts from an LLM, with the published method's settings."""
 
+from cogdebias.core.text.script import letters, tidy
 from cogdebias.serving.llm.cache import Cache
 from cogdebias.serving.llm.chat import Chat, Meter, RefusedError, json_object
 from cogdebias.serving.llm.prompts import Prompts
 from cogdebias.serving.mitigation.facts import is_sound
 from cogdebias.serving.mitigation.flag import Draft, Flag
 from cogdebias.serving.mitigation.strategies import SUGGESTIONS
-from cogdebias.text.script import letters, tidy
 
 _OPTIONS = {"temperature": 0.7, "top_p": 0.9, "max_tokens": 1024}
 

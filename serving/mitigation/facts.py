@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from cogdebias.text.script import HAN, is_chinese, letters, simplified
+from cogdebias.core.text.script import HAN, is_chinese, letters, simplified
 
 PLACEHOLDER = re.compile(r"\[[^\[\]\d]*\]|【[^【】\d]*】")
 _DIGITS = re.compile(

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cached_property
 
+from cogdebias.core.text.script import simplified, traditional
 from cogdebias.serving.mitigation import strategies
 from cogdebias.serving.mitigation.strategies import Strategy
-from cogdebias.text.script import simplified, traditional
 
 
 @dataclass

@@ -4,14 +4,14 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass
 
-from cogdebias.errors import BudgetError, LlmError
+from cogdebias.core.errors import BudgetError, LlmError
+from cogdebias.core.protocol import OVER_BUDGET, Row
+from cogdebias.core.taxonomy import CATEGORIES
 from cogdebias.serving.llm.chat import Meter
 from cogdebias.serving.mitigation import by_rule
 from cogdebias.serving.mitigation.by_llm import LlmWriter
 from cogdebias.serving.mitigation.facts import fact_faults
 from cogdebias.serving.mitigation.flag import Draft, Flag
-from cogdebias.serving.protocol import OVER_BUDGET, Row
-from cogdebias.taxonomy import CATEGORIES
 
 # Not the user's threshold: a stored rewrite must not depend on it.
 FLAGGED_FROM = 0.5

@@ -5,8 +5,8 @@ import tomllib
 from dataclasses import dataclass
 from functools import cache
 
+from cogdebias.core.taxonomy import CATEGORY_NAMES
 from cogdebias.serving.mitigation.edits import KNOWLEDGE
-from cogdebias.taxonomy import CATEGORY_NAMES
 
 SUGGESTIONS = 3
 _REASONS = {

@@ -6,7 +6,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cogdebias.errors import CogDeBiasError
+from cogdebias.core.errors import CogDeBiasError
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -24,6 +24,6 @@ def register(connection: DuckDBPyConnection) -> DuckDBPyConnection:
 
 def connect(warehouse: str | PathLike[str] = "warehouse") -> DuckDBPyConnection:
     """A connection with the SQL functions and, read-only, whatever the warehouse has published so far."""
-    from cogdebias.warehouse.published import open_published
+    from cogdebias.pipeline.published import open_published
 
     return register(open_published(Path(warehouse)))

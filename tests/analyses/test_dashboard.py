@@ -9,8 +9,8 @@ import pytest
 from conftest import COMMAND, cli, published
 from playwright.sync_api import expect, sync_playwright
 
-from cogdebias.warehouse import reviews
-from cogdebias.warehouse.store import open_store
+from cogdebias.pipeline import reviews
+from cogdebias.pipeline.store import open_store
 
 expect.set_options(timeout=30_000)
 

@@ -12,9 +12,9 @@ from conftest import cli, published
 from invented_panel import BOASTS, HOSTILE, write_panel
 from scipy.stats import mannwhitneyu
 
-from cogdebias.text.repeats import repeats
+from cogdebias.core.text.repeats import repeats
+from cogdebias.pipeline.sampling import read_sheet
 from cogdebias.training.labels import read_labels
-from cogdebias.warehouse.sampling import read_sheet
 
 
 @pytest.fixture

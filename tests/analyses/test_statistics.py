@@ -9,8 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
-from cogdebias.warehouse.dbt import PROJECT
-from cogdebias.warehouse.sampling import SHARES
+from cogdebias.pipeline.dbt import PROJECT
+from cogdebias.pipeline.sampling import SHARES
 
 SOURCE = "".join(
     (PROJECT / f"macros/{name}.sql").read_text() for name in ("distributions", "mann_whitney", "stratified_rate")

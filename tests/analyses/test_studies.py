@@ -4,9 +4,9 @@ import numpy as np
 import polars as pl
 import pytest
 
+from cogdebias.analyses.outcomes import read_outcomes
 from cogdebias.analyses.studies import markets, outcomes, stress, trends
-from cogdebias.errors import CogDeBiasError
-from cogdebias.ingestion.tables.outcomes import read_outcomes
+from cogdebias.core.errors import CogDeBiasError
 
 FIRMS, YEARS = 150, 6
 

@@ -1,7 +1,7 @@
 import pytest
 from invented import CHINESE_BODY, CHINESE_COVER, a_share, pdf, read, sentences
 
-from cogdebias.text.script import traditional
+from cogdebias.core.text.script import traditional
 
 
 @pytest.mark.parametrize(

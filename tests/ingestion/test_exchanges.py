@@ -13,7 +13,7 @@ import pytest
 from conftest import cli
 from invented import AFTER, BODY, ITEM_7, pdf, ten_k
 
-from cogdebias.errors import CogDeBiasError
+from cogdebias.core.errors import CogDeBiasError
 from cogdebias.ingestion.exchanges.cninfo import Cninfo
 from cogdebias.ingestion.exchanges.edgar import Edgar
 from cogdebias.ingestion.exchanges.folder import fetch_into

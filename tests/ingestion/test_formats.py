@@ -5,8 +5,8 @@ import docx
 import pytest
 from invented import AFTER, BODY, CHINESE_BODY, COVER, ITEM_7, a_share, html, pdf, read, sentences, ten_k
 
-from cogdebias.errors import InputError
-from cogdebias.ingestion import limits
+from cogdebias.core import limits
+from cogdebias.core.errors import InputError
 
 HEAD = [*COVER, ITEM_7.replace("’", "'")]
 

@@ -9,7 +9,8 @@ import pandas as pd
 import pytest
 from invented import ten_k
 
-from cogdebias.ingestion import limits, quality
+from cogdebias.core import limits
+from cogdebias.ingestion import quality
 from cogdebias.ingestion.integrity import integrity
 from cogdebias.ingestion.sources import Source, find_files, unpack
 from cogdebias.ingestion.workers import Task, parse, parse_all

@@ -8,10 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from invented import BODY, CHINESE_BODY, ten_k
 
-from cogdebias.errors import InputError
+from cogdebias.core.errors import InputError
+from cogdebias.core.tables.dates import parse_moment
 from cogdebias.ingestion.metadata.stated import Candidate, match, read_stated
-from cogdebias.ingestion.tables.dates import parse_moment
-from cogdebias.ingestion.tables.texts import read_row, text_rows
+from cogdebias.ingestion.texts import read_row, text_rows
 
 TABLE = pl.DataFrame(
     {

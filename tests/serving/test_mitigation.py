@@ -9,11 +9,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import cogdebias
+from cogdebias.core.taxonomy import CATEGORIES, LANGUAGES
+from cogdebias.core.text.script import letters, traditional
 from cogdebias.serving.mitigation.edits import edited
 from cogdebias.serving.mitigation.facts import fact_faults
 from cogdebias.serving.mitigation.strategies import knowledge_base
-from cogdebias.taxonomy import CATEGORIES, LANGUAGES
-from cogdebias.text.script import letters, traditional
 from cogdebias.training.rewrites import rouge_l
 
 BOAST = "There is no doubt that Orion will reach $40 million of sales in 2026."

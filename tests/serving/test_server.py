@@ -11,9 +11,9 @@ import pytest
 from conftest import cli
 from invented import BODY, CHINESE_BODY
 
-from cogdebias.errors import CogDeBiasError
+from cogdebias.core.errors import CogDeBiasError
+from cogdebias.core.protocol import MAX_BODY_BYTES, MAX_TEXTS
 from cogdebias.serving.manifest import SHIPPED_MODEL, Manifest
-from cogdebias.serving.protocol import MAX_BODY_BYTES, MAX_TEXTS
 
 BIASED = [
     "No rival can match our platform, and we will double our share.",

@@ -6,11 +6,11 @@ import polars as pl
 import pytest
 from conftest import COMMAND, cli
 
-from cogdebias.errors import CogDeBiasError
+from cogdebias.core.errors import CogDeBiasError
+from cogdebias.core.text.script import fingerprint
 from cogdebias.serving.detector.arrays import load_arrays
 from cogdebias.serving.detector.encoder import Encoder
 from cogdebias.serving.manifest import SHIPPED_MODEL, Manifest
-from cogdebias.text.script import fingerprint
 from cogdebias.training.labels import HASHED_LABELS, OWN_EXAMPLES, as_examples, firm_key, read_labels
 
 
@@ -64,7 +64,7 @@ def test_a_user_trains_resumes_and_compares_a_model(tmp_path):
     ]
     # A checkpoint after every step, and a line to say so.
     script = (
-        "from cogdebias import progress; from cogdebias.training import finetune; from cogdebias.cli import main; "
+        "from cogdebias.core import progress; from cogdebias.training import finetune; from cogdebias.cli import main; "
         "progress._SECONDS_BETWEEN_LINES = finetune._SECONDS_BETWEEN_CHECKPOINTS = 0; main()"
     )
     with subprocess.Popen(

@@ -6,8 +6,8 @@ import pytest
 from conftest import cli
 
 import cogdebias
-from cogdebias.taxonomy import CATEGORIES
-from cogdebias.text.script import traditional
+from cogdebias.core.taxonomy import CATEGORIES
+from cogdebias.core.text.script import traditional
 
 # Plain cases, mostly the codebook's own, which the model was not trained on.
 EXAMPLES = [

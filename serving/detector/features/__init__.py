@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cogdebias.errors import CogDeBiasError
+from cogdebias.core.errors import CogDeBiasError
 from cogdebias.serving.detector.arrays import Array, Tokens
 
 

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from cogdebias.errors import CogDeBiasError
+from cogdebias.core.errors import CogDeBiasError
+from cogdebias.core.text.script import is_chinese
 from cogdebias.serving.detector.arrays import Array
 from cogdebias.serving.detector.features import Batch, FeatureGroup
-from cogdebias.text.script import is_chinese
 
 _PIPELINES = {False: "en_core_web_sm", True: "zh_core_web_sm"}
 _RELATIONS = (

@@ -7,8 +7,8 @@ import sys
 import typer
 
 from cogdebias.cli import check, exchanges, measuring, models, query, research, warehouse
-from cogdebias.errors import CogDeBiasError
-from cogdebias.progress import note
+from cogdebias.core.errors import CogDeBiasError
+from cogdebias.core.progress import note
 
 app = typer.Typer(
     help="Find wording consistent with cognitive bias in annual reports, and count it in SQL.",

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from cogdebias.cli.output import say
-from cogdebias.errors import CogDeBiasError, InputError
+from cogdebias.core.errors import CogDeBiasError, InputError
 
 if TYPE_CHECKING:
-    from cogdebias.audit import Audit
+    from cogdebias.analyses.audit import Audit
 
 _TOO_MANY_FLAGS = 3  # 1 is an error, and 2 a wrong command line
 
@@ -24,7 +24,7 @@ class Format(StrEnum):
 
 
 def _read(file: Path) -> tuple[str, bytes]:
-    from cogdebias.ingestion.limits import MAX_FILE_BYTES
+    from cogdebias.core.limits import MAX_FILE_BYTES
     from cogdebias.ingestion.sources import Source, unpack
 
     if str(file) == "-":
@@ -70,9 +70,9 @@ def check(
     ] = None,
 ) -> None:
     """Show one draft's flags, with suggested rewrites. Nothing is stored."""
-    from cogdebias.audit import audit
+    from cogdebias.analyses.audit import audit
+    from cogdebias.core.settings import load_settings
     from cogdebias.serving.llm.cache import IN_MEMORY
-    from cogdebias.settings import load_settings
 
     try:
         result = audit(*_read(file), load_settings().model_copy(update={"llm_cache": Path(IN_MEMORY)}))

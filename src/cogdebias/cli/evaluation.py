@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from cogdebias.cli.output import write_table
-from cogdebias.progress import note
+from cogdebias.core.progress import note
 from cogdebias.training.fusion import Fit
 
 _KEYS = ["sample", "language", "genre"]

@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from cogdebias.errors import CogDeBiasError
+from cogdebias.core.errors import CogDeBiasError
 
 
 class Service(StrEnum):

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from cogdebias.progress import note
+from cogdebias.core.progress import note
 
 Labels = Annotated[
     list[Path],
@@ -30,7 +30,7 @@ def evaluate(
 ) -> None:
     """Measure the detector in use on labelled sentences, through bias_score."""
     from cogdebias.cli.evaluation import print_evaluation
-    from cogdebias.settings import load_settings
+    from cogdebias.core.settings import load_settings
     from cogdebias.training import evaluation, plots
     from cogdebias.training.labels import as_examples, read_labels
     from cogdebias.training.rewrites import measure
@@ -52,7 +52,7 @@ def calibrate(
 ) -> None:
     """Fit λ and the threshold by language, and by sector where there are enough labels."""
     from cogdebias.cli.evaluation import print_calibration
-    from cogdebias.settings import load_settings
+    from cogdebias.core.settings import load_settings
     from cogdebias.training import fusion
     from cogdebias.training.labels import read_labels
 

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from cogdebias.errors import CogDeBiasError
+from cogdebias.core.errors import CogDeBiasError
 
 Labels = Annotated[
     list[Path] | None,
@@ -29,9 +29,9 @@ def serve(
     vllm_port: Annotated[int, typer.Option(min=1, max=65535, help="The loopback port for vLLM.")] = 8000,
 ) -> None:
     """Keep a model server up, on a GPU if there is one."""
+    from cogdebias.core.settings import load_settings
     from cogdebias.serving import server
     from cogdebias.serving.llm.vllm import beside_vllm
-    from cogdebias.settings import load_settings
 
     def ready(url: str) -> None:
         print(f"Ready. Point clients at it with COGDEBIAS_SERVER_URL={url}", flush=True)
@@ -66,7 +66,7 @@ def train(
     max_steps: Annotated[int | None, typer.Option(min=1, help="Stop fine-tuning early, for a trial run.")] = None,
 ) -> None:
     """Train a detector. Run the same command again to resume it."""
-    from cogdebias.settings import load_settings
+    from cogdebias.core.settings import load_settings
     from cogdebias.training.recipe import PRESETS
 
     if preset not in PRESETS:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from cogdebias.errors import CogDeBiasError
+from cogdebias.core.errors import CogDeBiasError
 
 DEFAULT_WAREHOUSE = Path("warehouse")
 Warehouse = Annotated[Path, typer.Option(metavar="DIR", help="The warehouse's folder.")]

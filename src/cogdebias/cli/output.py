@@ -11,7 +11,7 @@ from decimal import Decimal
 from itertools import islice
 from typing import Any
 
-from cogdebias.text.spreadsheet import as_text
+from cogdebias.core.text.spreadsheet import as_text
 
 Rows = Iterator[Sequence[Any]]
 _TABLE_ROWS = 1000

@@ -9,9 +9,9 @@ import typer
 
 from cogdebias.cli import output
 from cogdebias.cli.options import DEFAULT_WAREHOUSE, Warehouse
-from cogdebias.errors import CogDeBiasError
+from cogdebias.core.errors import CogDeBiasError
+from cogdebias.pipeline import PUBLISHED_FILE
 from cogdebias.udfs import FUNCTION_NAMES
-from cogdebias.warehouse import PUBLISHED_FILE
 
 
 class Format(StrEnum):
@@ -38,7 +38,7 @@ def sql(
     import duckdb
 
     from cogdebias import register
-    from cogdebias.warehouse.published import open_published
+    from cogdebias.pipeline.published import open_published
 
     with open_published(warehouse) as connection:
         if any(name in query.lower() for name in FUNCTION_NAMES):  # they take longer to import than most queries to run

@@ -12,8 +12,8 @@ from cogdebias.cli.options import DEFAULT_WAREHOUSE, Warehouse, require
 from cogdebias.cli.output import say
 from cogdebias.cli.query import WRITERS, Format
 from cogdebias.cli.warehouse import work
-from cogdebias.errors import CogDeBiasError
-from cogdebias.warehouse import PUBLISHED_FILE
+from cogdebias.core.errors import CogDeBiasError
+from cogdebias.pipeline import PUBLISHED_FILE
 
 Outcomes = Annotated[
     Path | None, typer.Option(metavar="FILE", help="A table of ticker or company_id, fiscal_year and outcome.")
@@ -44,8 +44,8 @@ def events(
     warehouse: Warehouse = DEFAULT_WAREHOUSE,
 ) -> None:
     """Add stress events of your own, and rebuild."""
-    from cogdebias.warehouse.events import load_events
-    from cogdebias.warehouse.store import open_store
+    from cogdebias.pipeline.events import load_events
+    from cogdebias.pipeline.store import open_store
 
     if reset == bool(file):
         raise CogDeBiasError("give either a file of events or --reset; the table stress_events lists those in use")
@@ -67,7 +67,7 @@ def review(
     warehouse: Warehouse = DEFAULT_WAREHOUSE,
 ) -> None:
     """Draw sentences for a person to judge, or take the verdicts, from which corrected_rates is built."""
-    from cogdebias.warehouse import sampling
+    from cogdebias.pipeline import sampling
 
     require(warehouse, PUBLISHED_FILE)
     if verdicts:
@@ -94,10 +94,10 @@ def study(
     warehouse: Warehouse = DEFAULT_WAREHOUSE,
 ) -> None:
     """Fit one study on firm_year_panel, with fixed effects and errors clustered by firm."""
+    from cogdebias.analyses.outcomes import read_outcomes
     from cogdebias.analyses.studies import run_study
-    from cogdebias.ingestion.tables.outcomes import read_outcomes
-    from cogdebias.progress import note
-    from cogdebias.warehouse.published import open_published
+    from cogdebias.core.progress import note
+    from cogdebias.pipeline.published import open_published
 
     require(warehouse, PUBLISHED_FILE)
     with open_published(warehouse) as marts:
@@ -113,9 +113,9 @@ def report(
     warehouse: Warehouse = DEFAULT_WAREHOUSE,
 ) -> None:
     """Write the studies, plots, method and provenance as one self-contained HTML file."""
+    from cogdebias.analyses.outcomes import read_outcomes
     from cogdebias.analyses.report import report_page
-    from cogdebias.ingestion.tables.outcomes import read_outcomes
-    from cogdebias.warehouse.published import open_published
+    from cogdebias.pipeline.published import open_published
 
     require(warehouse, PUBLISHED_FILE)
     with open_published(warehouse) as marts:
@@ -135,7 +135,7 @@ def export(
 ) -> None:
     """Write tables as files, with a data dictionary."""
     from cogdebias.analyses.export import export_tables
-    from cogdebias.warehouse.published import open_published
+    from cogdebias.pipeline.published import open_published
 
     require(warehouse, PUBLISHED_FILE)
     with open_published(warehouse) as marts:

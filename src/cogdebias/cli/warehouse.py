@@ -11,11 +11,11 @@ import typer
 from cogdebias.cli import output
 from cogdebias.cli.options import DEFAULT_WAREHOUSE, Warehouse, require
 from cogdebias.cli.output import say
-from cogdebias.warehouse import PUBLISHED_FILE, WORK_FILE
+from cogdebias.pipeline import PUBLISHED_FILE, WORK_FILE
 
 if TYPE_CHECKING:
-    from cogdebias.settings import Settings
-    from cogdebias.warehouse.store import Store
+    from cogdebias.core.settings import Settings
+    from cogdebias.pipeline.store import Store
 
 
 class Engine(StrEnum):
@@ -39,8 +39,8 @@ Budget = Annotated[int | None, typer.Option(min=0, metavar="CALLS", help="Stop a
 
 def _finish(store: "Store", settings: "Settings", is_dry_run: bool) -> int:
     """Returns how many calls to the LLM failed."""
-    from cogdebias.warehouse.build import build, estimate
-    from cogdebias.warehouse.summary import describe_published
+    from cogdebias.pipeline.build import build, estimate
+    from cogdebias.pipeline.summary import describe_published
 
     if is_dry_run:
         due = estimate(store, settings)
@@ -64,15 +64,15 @@ def work(
     **options: object,
 ) -> int:
     """Ingest `paths` and build, under one lock. Returns how many inputs and calls failed."""
-    from cogdebias.settings import load_settings
-    from cogdebias.warehouse.store import open_store
+    from cogdebias.core.settings import load_settings
+    from cogdebias.pipeline.store import open_store
 
     # The SQL functions read their settings from the environment.
     os.environ.update({f"COGDEBIAS_{name.upper()}": str(value) for name, value in options.items() if value is not None})
     settings, failed = load_settings(), 0
     with open_store(warehouse, settings.memory_limit) as store:
         if paths:
-            from cogdebias.warehouse import landing
+            from cogdebias.pipeline import landing
 
             landed = landing.ingest(store, settings, paths, metadata)
             failed = len(landed.failures)
@@ -130,8 +130,8 @@ def build(
 
 def status(warehouse: Warehouse = DEFAULT_WAREHOUSE) -> None:
     """Say what is published, what was left out and why, and what is left to do."""
-    from cogdebias.settings import load_settings
-    from cogdebias.warehouse.summary import describe_pending, describe_published
+    from cogdebias.core.settings import load_settings
+    from cogdebias.pipeline.summary import describe_pending, describe_published
 
     if not (warehouse / WORK_FILE).exists() and not (warehouse / PUBLISHED_FILE).exists():
         say(f"There is no warehouse in {warehouse}. Start one with `cogdebias run PATH`.")
@@ -145,7 +145,7 @@ def status(warehouse: Warehouse = DEFAULT_WAREHOUSE) -> None:
 
 def demo(warehouse: Warehouse = Path("demo-warehouse")) -> None:
     """Run the whole job on five bundled reports of invented companies, in a warehouse of their own."""
-    from cogdebias.warehouse.published import open_published
+    from cogdebias.pipeline.published import open_published
 
     failed = work(warehouse, [SAMPLES])
     shown = {

@@ -1,0 +1,74 @@
+"""From the two branches' probabilities to labels. `int_verdicts.sql` does the same for a build."""
+
+import math
+from pathlib import Path
+from typing import NamedTuple
+
+from pydantic import BaseModel, Field, ValidationError
+
+from cogdebias.core.errors import CogDeBiasError
+from cogdebias.core.protocol import Versions
+from cogdebias.core.settings import Settings
+
+# `dbt_project.yml` has the same figures.
+REVIEW_MARGIN = 0.2
+DOUBT = (0.05, 0.95)
+_FORMAT = 1
+
+
+class Rule(BaseModel, frozen=True):
+    """λ and the threshold for a language and a sector. None stands for any."""
+
+    language: str | None = None
+    sector: str | None = None
+    llm_weight: float = Field(ge=0, le=1)
+    threshold: float = Field(gt=0.1, lt=1)
+
+
+class Calibration(BaseModel):
+    """The file that `cogdebias calibrate` writes."""
+
+    format: int = Field(default=_FORMAT, le=_FORMAT)
+    model_version: str
+    llm_version: str | None
+    rules: list[Rule]
+
+
+class Decision(NamedTuple):
+    probability: float
+    is_flagged: bool
+
+
+def _calibrated(path: Path, versions: Versions) -> list[Rule]:
+    try:
+        fitted = Calibration.model_validate_json(path.read_bytes())
+    except (OSError, ValidationError) as error:
+        cause = error.strerror if isinstance(error, OSError) else "{loc}: {msg}".format(**error.errors()[0])
+        raise CogDeBiasError(f"{path} is not a calibration that this release reads ({cause})") from None
+    if (fitted.model_version, fitted.llm_version) != (versions.model_version, versions.llm_version):
+        raise CogDeBiasError(
+            f"{path} was fitted for model {fitted.model_version} and LLM {fitted.llm_version}, not for "
+            f"{versions.model_version} and {versions.llm_version}: calibrate again, or unset COGDEBIAS_CALIBRATION"
+        )
+    return fitted.rules
+
+
+def fusion_rules(settings: Settings, versions: Versions) -> dict[tuple[str | None, str | None], Rule]:
+    """By language and sector, the settings' own rule first."""
+    rules = [Rule(llm_weight=settings.llm_weight, threshold=settings.threshold)]
+    rules += _calibrated(settings.calibration, versions) if settings.calibration else []
+    return {(rule.language, rule.sector): rule for rule in rules}
+
+
+def fuse(ml: float, llm: float | None, rule: Rule) -> Decision:
+    """At the threshold exactly, the LLM's own margin over it decides."""
+    if llm is None:
+        return Decision(ml, ml >= rule.threshold)
+    fused = math.floor((rule.llm_weight * llm + (1 - rule.llm_weight) * ml) * 1e9 + 0.5) / 1e9
+    return Decision(fused, fused > rule.threshold or (fused == rule.threshold and llm >= rule.threshold))
+
+
+def is_worth_asking(ml: float, rule: Rule, cascade: str) -> bool:
+    if cascade == "decisive":
+        return fuse(ml, 0, rule).is_flagged != fuse(ml, 1, rule).is_flagged
+    return cascade == "off" or DOUBT[0] <= ml <= DOUBT[1]

@@ -1,1 +1,0 @@
-"""Tables as people save them: of texts, of metadata, or of labelled sentences."""

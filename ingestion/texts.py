@@ -1,0 +1,119 @@
+"""Tables of texts: each row is a filing, and its own columns win over anything inferred."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import PurePath
+
+from cogdebias.core import forms
+from cogdebias.core.errors import InputError
+from cogdebias.core.tables.columns import METADATA_COLUMNS, clean_metadata, day_orders, padded
+from cogdebias.core.tables.rows import READERS, Row, read_rows
+from cogdebias.core.taxonomy import SECTIONS
+from cogdebias.core.text.language import detect_language
+from cogdebias.core.text.script import is_chinese, letters
+from cogdebias.ingestion import prose
+from cogdebias.ingestion.filing import SECTION_OF_GENRE, Filing, content_id, read_narrative
+from cogdebias.ingestion.formats import read_markup
+from cogdebias.ingestion.metadata.facts import Facts
+from cogdebias.ingestion.sections import call
+from cogdebias.ingestion.sections.pages import Status
+
+_MDNA_NAMES = ["mdna", "mda", "mdna_text", "mda_text", "item_7", "管理层讨论与分析"]
+_COLUMNS = {
+    **METADATA_COLUMNS,
+    "section": [],
+    "text": ["content", "body", "正文", "文本", "内容"],
+    "mdna": _MDNA_NAMES,
+}
+_WHOLE_REPORT = re.compile(
+    r"(?i)securities\s+and\s+exchange\s+commission\s+washington|^\W*form\s+(?:10-[KQ]|20-F)\s*$|重要提示",
+    re.M,
+)
+
+
+@dataclass(frozen=True)
+class TextRow:
+    number: int
+    filing_id: str
+    values: Row
+    text: str
+    fault: str | None = None
+
+
+def is_table(name: str) -> bool:
+    return PurePath(name).suffix.lower() in READERS
+
+
+def _section(cell: object) -> str:
+    key = letters(str(cell))
+    if key in map(letters, _MDNA_NAMES) or "discussion" in key:
+        return "mdna"
+    if key not in SECTIONS:
+        raise InputError(f"section is '{cell}', and should be one of {', '.join(SECTIONS)}")
+    return key
+
+
+def text_rows(name: str, data: bytes) -> Iterator[TextRow]:
+    """Goes through the table twice, so that a fault in the table as a whole is raised before any row is given."""
+    dates = [
+        (number, {key: cell for key, cell in row.items() if key in METADATA_COLUMNS})
+        for number, row in read_rows(name, data, _COLUMNS)
+        if "text" in row or "mdna" in row
+    ]
+    if not dates:
+        raise InputError(
+            "the table has no rows under a `text` column; if it describes other files, pass it with --metadata"
+        )
+    orders = day_orders(dates)
+    # Beside six-digit codes, a shorter one has lost its zeros to a spreadsheet.
+    codes = [
+        name for name in ("ticker", "company_id") if any(re.fullmatch(r"\d{6}", str(row.get(name))) for _, row in dates)
+    ]
+    seen: Counter[str] = Counter()
+    for number, row in read_rows(name, data, _COLUMNS):
+        text = re.sub(r"\r\n?", "\n", str(row.get("text") or row.get("mdna") or ""))
+        try:
+            values, fault = clean_metadata(row, orders), None if text else "the row has no text"
+            if "market" not in values and is_chinese(text[:2000]):
+                values |= {
+                    name: padded(values[name], "CN") for name in codes if name in values and values[name][0] != "0"
+                }
+            if stated := row.get("section") or (not row.get("text") and "mdna"):
+                values["section"] = _section(stated)
+        except InputError as error:
+            values, fault = {"row": number}, str(error)
+        key = content_id(
+            f"{sorted((field, str(value)) for field, value in values.items())}\n{text}".encode(errors="replace")
+        )
+        seen[key] += 1  # two rows alike in every cell are still two rows
+        yield TextRow(number, key if seen[key] == 1 else content_id(f"{key} {seen[key]}".encode()), values, text, fault)
+
+
+def read_row(row: TextRow) -> Filing:
+    if row.fault:
+        raise InputError(row.fault)
+    values, facts = dict(row.values), Facts()
+    section = values.pop("section", None)
+    facts.add("table", **values)
+    facts.add("form", genre=forms.genre_of(facts.get("form")), is_amendment=forms.is_amendment(facts.get("form")))
+    document = read_markup(row.text, markdown=True)
+    status: Status
+    if section is None and _WHOLE_REPORT.search(document.text[:3000]):
+        status, section, text = read_narrative(document, facts)
+    else:  # the text is the section itself
+        section = section or SECTION_OF_GENRE[facts.get("genre") or "document"]
+        facts.add("section", genre="annual" if section == "mdna" else section)
+        is_call = section == "call" and call.is_call(document.text)
+        text = call.management_turns(document.text) if is_call else prose.clean_all(document.text)
+        status = "found" if section == "mdna" else "absent"
+        if not text:
+            raise InputError("no sentences were found in the row's text")
+    facts.add("text", language=detect_language(text or document.text))
+    if facts.get("language") == "zh" and re.fullmatch(r"\d{6}", facts.get("ticker") or facts.get("company_id") or ""):
+        facts.add("stock code", market="CN")
+    facts.add("form", market="US" if forms.is_sec_form(facts.get("form")) else None)
+    if facts.get("market") in ("CN", "HK"):
+        facts.add("stock code", company_id=facts.get("ticker"))
+    return Filing(row.filing_id, facts, status, section, text)

@@ -1,0 +1,59 @@
+"""Run the packaged dbt project on a warehouse, inside this process."""
+
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+from cogdebias.core.errors import CogDeBiasError
+
+PROJECT = (Path(__file__).parents[1] / "dbt_project").resolve()
+
+
+class Dbt:
+    """Parses the project once. dbt joins the database that the store has open, since both are in one process."""
+
+    def __init__(self, folder: Path) -> None:
+        from dbt.cli.main import dbtRunner
+
+        os.environ["COGDEBIAS_WAREHOUSE"] = str(folder.resolve())
+        self._scratch = folder.resolve() / "dbt"
+        self._built: set[str] = set()
+        self._runner = dbtRunner()
+        self._runner = dbtRunner(manifest=self.invoke("parse"))
+
+    def prepare(self, *selection: str) -> None:
+        """Build what is selected and not yet built. An incremental model only gets its table, and no new rows."""
+        done = ["--exclude", *sorted(self._built)] if self._built else []
+        kinds = [f"--resource-type={kind}" for kind in ("seed", "model", "test")]
+        built = self.invoke("build", "--select", *selection, *done, *kinds, "--indirect-selection=empty", batch_size=0)
+        self._built.update(result.node.name for result in built)
+
+    def invoke(self, *arguments: str, **variables: object) -> Any:
+        options = {
+            "project-dir": PROJECT,
+            "profiles-dir": PROJECT,
+            "target-path": self._scratch,
+            "log-path": self._scratch,
+            "log-level": "none",
+            "log-level-file": "info",
+            "vars": json.dumps(variables),
+        }
+        flags = [f"--{name}={value}" for name, value in options.items()]
+        outcome = self._runner.invoke(
+            [*arguments, *flags, "--no-send-anonymous-usage-stats", "--no-write-json", "--no-version-check"]
+        )
+        if isinstance(outcome.exception, KeyboardInterrupt):
+            raise outcome.exception
+        if not outcome.success:
+            results = getattr(outcome.result, "results", [])
+            faults = [
+                f"{result.node.name}: {result.message}" for result in results if result.status in ("error", "fail")
+            ]
+            if any("KeyboardInterrupt" in fault or "INTERRUPT" in fault for fault in faults):
+                raise KeyboardInterrupt
+            cause = "\n".join(faults) or outcome.exception
+            raise CogDeBiasError(
+                f"dbt failed, and the published tables are unchanged. Its log is in {self._scratch}.\n{cause}"
+            )
+        return outcome.result

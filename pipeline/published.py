@@ -1,0 +1,82 @@
+"""The published copy: plain tables that any DuckDB from 1.0 on can open, replaced in one step."""
+
+import os
+from pathlib import Path
+
+import duckdb
+
+from cogdebias.core.errors import CogDeBiasError
+from cogdebias.pipeline import PUBLISHED_FILE
+from cogdebias.pipeline.migrations import FORMAT_VERSION, refuse_newer
+
+
+def _literal(value: Path | str) -> str:
+    return "'" + str(value.resolve() if isinstance(value, Path) else value).replace("'", "''") + "'"
+
+
+def _copy_marts(connection: duckdb.DuckDBPyConnection) -> None:
+    """With their descriptions, which dbt left as comments."""
+    own = "where database_name = current_database() and schema_name = 'main' and not internal"
+    for mart, comment in connection.execute(f"select table_name, comment from duckdb_tables() {own}").fetchall():
+        connection.execute(f'create table draft.main."{mart}" as from main."{mart}"')
+        connection.execute(f'comment on table draft.main."{mart}" is {_literal(comment or "")}')
+    columns = f"select table_name, column_name, comment from duckdb_columns() {own} and comment is not null"
+    comments = [
+        f'comment on column draft.main."{mart}"."{column}" is {_literal(comment)};'
+        for mart, column, comment in connection.execute(columns).fetchall()
+    ]
+    connection.execute(f"begin; {''.join(comments)} commit")
+
+
+def publish(connection: duckdb.DuckDBPyConnection, folder: Path, build_key: str, model_version: str) -> None:
+    """Copy the marts to a new file, then put it in the old one's place. Open readers keep the old one."""
+    draft = folder / f".{PUBLISHED_FILE}.draft"
+    for leftover in folder.glob(f"{draft.name}*"):
+        leftover.unlink()
+    connection.execute(f"attach {_literal(draft)} as draft (storage_version 'v1.0.0')")
+    try:
+        _copy_marts(connection)
+        connection.execute(
+            "create table draft.main.warehouse_info as select ? as format_version, ? as model_version, ? as build_key",
+            [FORMAT_VERSION, model_version, build_key],
+        )
+        connection.execute("checkpoint draft")
+    finally:
+        connection.execute("detach draft")
+    with draft.open("r+b") as written:
+        os.fsync(written.fileno())
+    draft.replace(folder / PUBLISHED_FILE)
+
+
+def open_published(folder: Path) -> duckdb.DuckDBPyConnection:
+    """An in-memory database that sees the published tables, if there are any, and can hold the caller's own."""
+    connection = duckdb.connect()
+    path = folder / PUBLISHED_FILE
+    if path.exists():
+        try:
+            connection.execute(
+                f"attach {_literal(path)} as bias (read_only); set search_path = 'memory.main,bias.main'"
+            )
+            [(version,)] = connection.execute("select format_version from warehouse_info").fetchall()
+        except duckdb.Error as error:
+            hint = (
+                "open it read-only in other programs"
+                if "lock" in str(error).lower()
+                else "`cogdebias build` writes it anew"
+            )
+            raise CogDeBiasError(f"cannot read {path} ({str(error).splitlines()[0]}): {hint}") from error
+        refuse_newer(version)
+    return connection
+
+
+def published_key(folder: Path) -> str | None:
+    """What the published copy was built from. None where there is no readable copy."""
+    try:
+        with open_published(folder) as connection:
+            return str(connection.execute("select build_key from warehouse_info").fetchall()[0][0])
+    except duckdb.Error:
+        return None
+    except CogDeBiasError as error:
+        if error.__cause__ is None:  # a newer format must not be overwritten
+            raise
+        return None

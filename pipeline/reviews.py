@@ -1,0 +1,92 @@
+"""`reviews.sqlite`: the samples drawn for review, and people's verdicts.
+
+It is a file of its own so that verdicts can be given while a build holds the working file.
+"""
+
+import json
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from cogdebias.core.errors import CogDeBiasError
+from cogdebias.pipeline import REVIEWS_FILE
+from cogdebias.pipeline.store import Store
+
+_FORMAT = 1
+# A verdict belongs to a text, so it outlives any model, and any filing's id. Labels are JSON lists.
+_TABLES = """
+    create table if not exists designs (design_id integer primary key, market, genre, model_version, frame);
+    create table if not exists strata (design_id, stratum, population, primary key (design_id, stratum));
+    create table if not exists draws (
+        design_id, stratum, sentence_id, firm_id, text_hash, text, labels, primary key (design_id, sentence_id)
+    );
+    create table if not exists verdicts (text_hash primary key, labels, given_at default current_timestamp);
+"""
+_COPIES = {
+    "review_strata": "select design_id, market, genre, model_version, stratum, population "
+    "from designs join strata using (design_id)",
+    "review_draws": "select * from draws",
+    "review_verdicts": "select text_hash, labels from verdicts",
+}
+
+
+@contextmanager
+def open_reviews(folder: Path) -> Iterator[sqlite3.Connection]:
+    """One transaction."""
+    try:
+        with closing(sqlite3.connect(folder / REVIEWS_FILE, timeout=30)) as database:
+            [(version,)] = database.execute("pragma user_version")
+            if version > _FORMAT:
+                raise CogDeBiasError(
+                    f"the reviews have format {version}, and this release reads up to {_FORMAT}: upgrade cogdebias"
+                )
+            if version < _FORMAT:
+                database.executescript(f"{_TABLES} pragma user_version = {_FORMAT}")
+            with database:
+                yield database
+    except sqlite3.Error as error:
+        raise CogDeBiasError(f"cannot use {folder / REVIEWS_FILE}: {error}") from error
+
+
+def save_verdicts(folder: Path, verdicts: dict[str, list[str]]) -> None:
+    """Labels by text hash. A new verdict on a text replaces the old."""
+    with open_reviews(folder) as reviews:
+        rows = [(text_hash, json.dumps(labels)) for text_hash, labels in verdicts.items()]
+        reviews.executemany("replace into verdicts (text_hash, labels) values (?, ?)", rows)
+
+
+def waiting(folder: Path) -> list[tuple[str, str]]:
+    """The hashes and texts that have no verdict, in an order that says nothing of their scores."""
+    if not (folder / REVIEWS_FILE).exists():
+        return []
+    with open_reviews(folder) as reviews:
+        unanswered = "text_hash not in (select text_hash from verdicts)"
+        return reviews.execute(f"select distinct text_hash, text from draws where {unanswered} order by 1").fetchall()
+
+
+def given_verdicts(folder: Path) -> list[tuple[str, str | None, list[str]]]:
+    """Each reviewed text, with its firm and the categories that it was judged to show."""
+    query = "select text, min(firm_id), verdicts.labels from draws join verdicts using (text_hash) group by text_hash"
+    with open_reviews(folder) as reviews:
+        given = [(text, firm, json.loads(labels)) for text, firm, labels in reviews.execute(query)]
+    if not given:
+        raise CogDeBiasError(f"the warehouse in {folder} holds no verdicts: see `cogdebias review`")
+    return given
+
+
+def copy_reviews(store: Store) -> None:
+    """Into the landing tables, for dbt."""
+    if not (store.folder / REVIEWS_FILE).exists():
+        return
+    import pyarrow as pa
+
+    with open_reviews(store.folder) as reviews:
+        for table, query in _COPIES.items():
+            found = reviews.execute(query)
+            names = [column[0] for column in found.description]
+            rows = [dict(zip(names, row, strict=True)) for row in found]
+            rows = [row | {"labels": json.loads(row["labels"])} if "labels" in row else row for row in rows]
+            store.connection.execute(f"delete from raw.{table}")
+            if rows:
+                store.connection.from_arrow(pa.Table.from_pylist(rows)).insert_into(f"raw.{table}")

@@ -1,0 +1,89 @@
+"""What a warehouse holds, and what is left to do, in words."""
+
+from pathlib import Path
+
+from duckdb import DuckDBPyConnection
+
+from cogdebias.core.errors import ServerError
+from cogdebias.core.settings import Settings
+from cogdebias.core.taxonomy import CATEGORIES, SECTORS
+from cogdebias.pipeline import PUBLISHED_FILE, steps
+from cogdebias.pipeline.build import build_key
+from cogdebias.pipeline.published import open_published, published_key
+from cogdebias.pipeline.store import BusyError, open_store
+from cogdebias.udfs.client import shared_client
+
+_SHOWN = 10
+
+
+def _listed(title: str, rows: list[tuple[str, ...]]) -> list[str]:
+    more = (
+        [f"  and {len(rows) - _SHOWN:,} more: see the tables filings and ingest_errors"] if len(rows) > _SHOWN else []
+    )
+    return (
+        [f"{title}: {len(rows):,}", *(f"  {name}: {reason}" for name, reason in rows[:_SHOWN]), *more] if rows else []
+    )
+
+
+def _describe_llm(marts: DuckDBPyConnection) -> list[str]:
+    [(llm, cascade, questions, asked)] = marts.sql(
+        "select llm_version, llm_cascade, llm_question_count, llm_asked_count from provenance"
+    ).fetchall()
+    saved = f"; the {cascade} cascade saved {questions - asked:,} calls" if cascade != "off" else ""
+    unfinished = {
+        "Sentences with a failed call to the LLM": "select score_error from sentences where score_error like 'LLM: %'",
+        "Flags without their final rewrite": "select error from mitigations where error is not null",
+    }
+    lines = [f"LLM:       {llm}, asked {asked:,} of {questions:,} questions{saved}"] if llm else []
+    for title, query in unfinished.items():
+        [(count, commonest)] = marts.sql(f"select count(*), mode(cause) from ({query}) as causes (cause)").fetchall()
+        lines += [f"{title}, left for the next build: {count:,} ({commonest})"] if count else []
+    return lines
+
+
+def describe_published(folder: Path) -> list[str]:
+    place = "source_file || coalesce(', row ' || source_row, '')"
+    with open_published(folder) as marts:
+        [(filings, in_study, unplaced)] = marts.sql(
+            "select count(*), count_if(is_in_study), count_if(sector is null) from filings"
+        ).fetchall()
+        sums = ", ".join(f"coalesce(sum({name}_count), 0)" for name in ("sentence", "failed", "biased", *CATEGORIES))
+        [(sentences, failed, biased, *flags)] = marts.sql(f"select {sums} from sector_bias").fetchall()
+        [(model,)] = marts.sql("select model_version from warehouse_info").fetchall()
+        lines = [
+            f"Published {folder / PUBLISHED_FILE} (model {model})",
+            f"Filings:   {filings:,}, of which {in_study or 0:,} in the study",
+            f"Sentences: {sentences:,} in the study, {biased:,} flagged, {failed:,} could not be scored",
+            "Flags:     " + ", ".join(f"{name} {count:,}" for name, count in zip(CATEGORIES, flags, strict=True)),
+            *_describe_llm(marts),
+        ]
+        lists = {
+            "Without an MD&A": f"select {place}, mdna_status from filings "
+            "where mdna_status != 'found' and genre in ('annual', 'interim')",
+            "Left out of the study": f"select {place}, exclusion_reason from filings where not is_in_study",
+            "Sectors that are not GICS names": "select sector, count(*) || ' filings' from filings "
+            f"where sector not in {SECTORS} group by 1",
+            "Failed to read": f"select {place}, reason from ingest_errors",
+        }
+        for title, query in lists.items():
+            lines += _listed(title, marts.sql(f"{query} order by 1").fetchall())
+    return lines + ([f"Sector unknown: {unplaced:,} (state sectors with --metadata)"] if unplaced else [])
+
+
+def describe_pending(folder: Path, settings: Settings) -> str:
+    try:
+        with open_store(folder) as store:
+            versions = shared_client(settings).versions()
+            if build_key(store, settings, versions) == published_key(folder):
+                return "Up to date: nothing is left to do"
+            landed, errors = (store.value(f"select count(*) from raw.{table}") for table in ("filings", "errors"))
+            unscored = steps.SCORE.count_left(store, versions) if store.has_table("intermediate.int_sentences") else 0
+            return (
+                f"Loaded {landed:,} filings, and {errors:,} failed. Left for `cogdebias build`: "
+                f"{steps.CUT.count_left(store, versions):,} filings to cut, {unscored:,} distinct sentences to score, "
+                "and publishing"
+            )
+    except BusyError:
+        return "Another command is writing to this warehouse now"
+    except ServerError as error:
+        return f"What is left to do is unknown: {error}"

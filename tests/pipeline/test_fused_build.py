@@ -1,0 +1,149 @@
+"""Builds with an LLM: real dbt, a real model server, and a loopback LLM."""
+
+import json
+import re
+import shutil
+
+import pytest
+from conftest import cli, published, serving
+from fake_llm import YES, fake_llm
+from invented import BODY
+
+from cogdebias.core.taxonomy import CATEGORIES
+
+BOAST = "No rival can match our platform, and we will double our share."
+SUNK = "Given the $80 million that we have already invested in the plant, we will see it through."
+PLAIN = "Interest expense was $4.1 million in 2023 compared to $3.9 million in 2022."
+SAME_AS_BUILD = " and ".join(
+    ["s.labels is not distinct from labels", *(f"s.{name} is not distinct from p_{name}" for name in CATEGORIES)]
+)
+
+
+@pytest.fixture(scope="module")
+def served(tmp_path_factory):
+    cache = tmp_path_factory.mktemp("cache") / "llm.sqlite"
+    with (
+        fake_llm() as llm,
+        serving(COGDEBIAS_LLM_URL=llm.url, COGDEBIAS_LLM_CACHE=str(cache), COGDEBIAS_LLM_KEY="sk-secret") as (url, _),
+    ):
+        yield llm, {"COGDEBIAS_SERVER_URL": url}
+
+
+@pytest.fixture(scope="module")
+def story(served, tmp_path_factory):
+    """One warehouse goes through a dry run, a spent budget, failed calls and their retry."""
+    (llm, env), folder = served, tmp_path_factory.mktemp("fused")
+    (folder / "draft.txt").write_text(" ".join([BOAST, SUNK, PLAIN]))
+    place, seen = ["--warehouse", folder / "w"], {}
+
+    def step(name, *arguments):
+        llm.requests.clear()
+        done = cli(*arguments, *place, **env)
+        rows = "select text, score_error, p_sunk_cost, ml_sunk_cost, llm_sunk_cost, is_biased from sentences"
+        is_published = (folder / "w/bias.duckdb").exists()
+        seen[name] = (
+            done,
+            list(llm.requests),
+            is_published and {row[0]: row[1:] for row in published(folder / "w", rows)},
+        )
+
+    step("dry", "run", folder / "draft.txt", "--dry-run")
+    step("budget", "build", "--budget", "2")
+    llm.fault = lambda sentence: "broken" if sentence == SUNK else None
+    step("failing", "build")
+    llm.fault = lambda _: None
+    step("retry", "build")
+    return folder / "w", seen
+
+
+def test_a_dry_run_counts_the_calls_and_makes_none(story):
+    done, requests, rows = story[1]["dry"]
+    assert ("To come: 12 calls" in done.stdout, requests, rows) == (True, [], False)
+
+
+def test_a_budget_stops_cleanly(story):
+    done, requests, rows = story[1]["budget"]
+    assert (done.returncode, "budget of 2 calls" in done.stderr, len(requests), rows) == (1, True, 2, False)
+
+
+def test_a_failed_call_is_no_verdict_and_the_next_build_asks_only_that(story):
+    done, _, rows = story[1]["failing"]
+    error, fused, ml, _, is_biased = rows[SUNK]
+    assert (done.returncode, "failed call to the LLM, left for the next build: 1" in done.stdout) == (1, True)
+    assert (error.startswith("LLM: "), fused, ml > 0.5, is_biased) == (True, None, True, None)
+    done, requests, rows = story[1]["retry"]
+    assert (done.returncode, {each["sentence"] for each in requests}) == (0, {SUNK})
+    assert rows[SUNK] == (None, pytest.approx(0.7 * 0.1 + 0.3 * ml), ml, 0.1, False)
+    assert rows[PLAIN][3] is None  # the first stage dismissed it
+
+
+def test_flags_take_the_llms_phrase_and_no_key_is_stored(story):
+    assert published(story[0], "select evidence from bias_flags") == [("No rival can match",)]
+    assert published(story[0], "select generator, error from mitigations") == [
+        ("rules", None)
+    ]  # the LLM's were unusable
+    assert not [path for path in story[0].rglob("*") if path.is_file() and b"sk-secret" in path.read_bytes()]
+
+
+@pytest.mark.parametrize("variables", [{"COGDEBIAS_LLM_WEIGHT": "0.2"}, {"COGDEBIAS_LLM_CASCADE": "doubtful"}])
+def test_other_fusion_settings_call_no_llm_and_agree_with_bias_score(story, served, tmp_path, variables):
+    (llm, env), copy = served, shutil.copytree(story[0], tmp_path / "w")
+    llm.requests.clear()
+    done = cli("build", "--warehouse", copy, **env, **variables)
+    assert [each for each in llm.requests if "top_p" not in each or "WEIGHT" in str(variables)] == []
+    assert published(copy, "select count(*) from bias_flags where category = 'sunk_cost'") == [(1,)]
+    assert re.search("cascade saved [1-9]|without their final rewrite", done.stdout)
+    query = f"select bool_and({SAME_AS_BUILD}) as same from (select *, bias_score(text) as s from sentences)"
+    assert json.loads(cli("sql", query, "--format=json", "--warehouse", copy, **env, **variables).stdout) == [
+        {"same": True}
+    ]
+
+
+def test_an_llms_rewrite_is_checked_and_retried(served):
+    llm, env = served
+    text = "There is no doubt that Orion will beat every rival in 2026."
+    sound = [
+        f"{opening} Orion may compete with its rivals in 2026."
+        for opening in ("If demand holds,", "Perhaps", "In one case")
+    ]
+    llm.rewrites = [
+        json.dumps({"suggestions": sound, "revised_text": revised})
+        for revised in ("Orion may gain 12% in 2026.", f"{text} But be careful.", sound[0])
+    ]
+    query = f"select unnest(bias_mitigate('{text}', 'overconfidence'))"
+    [row] = json.loads(cli("sql", query, "--format=json", **env).stdout)
+    assert (row["generator"], row["revised_text"], row["suggestions"]) == ("llm:fake", sound[0], sound)
+    assert {(each["temperature"], each["top_p"]) for each in llm.requests[-3:]} == {(0.7, 0.9)}
+
+
+def test_calibrate_warns_of_a_harmful_llm_and_its_file_is_used(served, tmp_path):
+    env = served[1]
+    rows = [f"{SUNK.replace('80', str(number))};sunk_cost" for number in range(10, 22)] + [f"{each};" for each in BODY]
+    (tmp_path / "labels.csv").write_text("text;labels\n" + "\n".join(rows))
+    done = cli("calibrate", tmp_path / "labels.csv", "--out", tmp_path / "c.json", **env)
+    fitted = json.loads((tmp_path / "c.json").read_text())
+    assert ("makes things worse" in done.stderr, done.stdout.count("█") > 0) == (True, True)
+    assert [rule["language"] for rule in fitted["rules"]] == ["en"]
+    query = ["sql", f"select bias_score('{SUNK}').labels as labels", "--format=json"]
+    assert json.loads(cli(*query, **env, COGDEBIAS_CALIBRATION=str(tmp_path / "c.json")).stdout) == [
+        {"labels": ["sunk_cost"]}
+    ]
+    (tmp_path / "c.json").write_text(json.dumps(fitted | {"llm_version": "another"}))
+    assert "calibrate again" in cli(*query, **env, COGDEBIAS_CALIBRATION=str(tmp_path / "c.json")).stderr
+
+
+def test_an_llm_that_dies_midway_leaves_errors_and_no_zeros(tmp_path):
+    texts = ", ".join(f"('No rival can match our {number} plants.')" for number in range(150))
+    answered = 1 + 128 * 7  # the trial question, and for one request's sentences six questions and a phrase each
+    with fake_llm() as llm:
+        llm.fault = lambda _: "dead" if len(llm.requests) > answered else None
+        query = f"select unnest(bias_score(text)) from (values {texts}) as t(text)"
+        done = cli("sql", query, "--format=json", COGDEBIAS_LLM_URL=llm.url, COGDEBIAS_LLM_CACHE=str(tmp_path / "c"))
+    rows = json.loads(done.stdout)
+    assert {
+        (row["error"] is None, (row["overconfidence"] or 0) > 0.7 * YES, row["labels"] is None) for row in rows
+    } == {
+        (True, True, False),
+        (False, False, True),
+    }
+    assert len(llm.requests) < answered + 240  # it gives up on a dead server

@@ -1,0 +1,67 @@
+"""Fused answers for single sentences, as `bias_score` gives them. The dbt project does the same for a build."""
+
+from cogdebias.core.fusion import REVIEW_MARGIN, Rule, fuse, fusion_rules, is_worth_asking
+from cogdebias.core.protocol import Row
+from cogdebias.core.settings import Settings
+from cogdebias.core.taxonomy import CATEGORIES, SELF_ASSERTION
+from cogdebias.core.text.language import detect_language
+from cogdebias.udfs.client import Client
+
+
+def _fused(row: Row, rule: Rule) -> Row:
+    answers = row.get("llm") or [{}] * len(CATEGORIES)
+    failures = [row.get("error"), *(f"LLM: {each['error']}" for each in answers if "error" in each)]
+    if error := next(filter(None, failures), None):
+        return {"error": error}
+    fused = [fuse(ml, each.get("probability"), rule) for ml, each in zip(row["probabilities"], answers, strict=True)]
+    by_category = {category: each.probability for category, each in zip(CATEGORIES, fused, strict=True)}
+    flagged = [index for index, each in enumerate(fused) if each.is_flagged]
+    evidence = row.get("evidence") or [None] * len(CATEGORIES)
+    return by_category | {
+        "labels": [CATEGORIES[index] for index in flagged],
+        "self_assertion": max(by_category[category] for category in SELF_ASSERTION),
+        "severity": max((row["severities"][index] for index in flagged), default=None),
+        "needs_review": any(abs(each.probability - rule.threshold) < REVIEW_MARGIN for each in fused),
+        "stage": row["stage"],
+        "threshold": rule.threshold,
+        "severities": row["severities"],
+        "evidence": [each.get("phrase") or phrase for each, phrase in zip(answers, evidence, strict=True)],
+    }
+
+
+def rules_for(texts: list[str], client: Client, settings: Settings) -> list[Rule]:
+    """A bare sentence has no sector, so it takes its language's rule."""
+    rules = fusion_rules(settings, client.versions())
+    if len(rules) == 1:
+        return [rules[None, None]] * len(texts)
+    return [rules.get((detect_language(text), None), rules[None, None]) for text in texts]
+
+
+def fused_scores(texts: list[str], client: Client, settings: Settings, evidence: bool = False) -> list[Row]:
+    if not texts:
+        return []
+    rules, has_llm = rules_for(texts, client, settings), bool(client.versions().llm_version)
+    rows = client.score(texts, evidence, llm=has_llm and settings.llm_cascade == "off")
+    if has_llm and settings.llm_cascade != "off":
+        asked = [
+            (index, place)
+            for index, row in enumerate(rows)
+            for place, ml in enumerate(row["probabilities"] if row.get("stage") == "encoder" else [])
+            if is_worth_asking(ml, rules[index], settings.llm_cascade)
+        ]
+        answers = client.judge([texts[index] for index, _ in asked], [CATEGORIES[place] for _, place in asked])
+        for (index, place), answer in zip(asked, answers, strict=True):
+            rows[index].setdefault("llm", [{}] * len(CATEGORIES))[place] = answer
+    return list(map(_fused, rows, rules))
+
+
+def mitigations(texts: list[str], categories: list[str], client: Client, settings: Settings) -> list[Row]:
+    """As the `mitigations` mart has them."""
+    rows = client.mitigate(texts, categories)
+    for row, rule in zip(rows, rules_for(texts, client, settings) if texts else [], strict=True):
+        if "strategies" in row:
+            again = row["revised_probability"]
+            row.update(
+                strategy=row["strategies"][0], is_still_flagged=None if again is None else again >= rule.threshold
+            )
+    return rows
