@@ -11,7 +11,7 @@ from cogdebias.core.protocol import Versions
 from cogdebias.core.settings import Settings
 
 # `dbt_project.yml` has the same figures.
-REVIEW_MARGIN = 0.2
+REVIEW_ODDS = (7, 3)
 DOUBT = (0.05, 0.95)
 _FORMAT = 1
 
@@ -66,6 +66,14 @@ def fuse(ml: float, llm: float | None, rule: Rule) -> Decision:
         return Decision(ml, ml >= rule.threshold)
     fused = math.floor((rule.llm_weight * llm + (1 - rule.llm_weight) * ml) * 1e9 + 0.5) / 1e9
     return Decision(fused, fused > rule.threshold or (fused == rule.threshold and llm >= rule.threshold))
+
+
+def needs_review(probability: float, threshold: float) -> bool:
+    """Whether its odds are within 7 to 3 of the threshold's: a band of logit(0.7) on either side, in log-odds."""
+    more, less = REVIEW_ODDS
+    low = threshold * less / (threshold * less + (1 - threshold) * more)
+    high = threshold * more / (threshold * more + (1 - threshold) * less)
+    return low < probability < high
 
 
 def is_worth_asking(ml: float, rule: Rule, cascade: str) -> bool:

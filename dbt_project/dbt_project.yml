@@ -8,10 +8,12 @@ flags:
 
 vars:
   categories: [confirmation, sunk_cost, overconfidence, anchoring, bandwagon, recency]
+  # The patterns that are not a category's only one.
+  patterns: [dismissal, vindication, certainty, superiority, puffery]
   self_assertion: [confirmation, overconfidence]
-  # A probability this near the threshold, on either side, needs review. The ML branch is in doubt between the next two.
-  # fusion.py has the same figures.
-  review_margin: 0.2
+  # A probability whose odds are within 7 to 3 of the threshold's needs review. The ML branch is in doubt between the
+  # next two. fusion.py has the same figures.
+  review_odds: [7, 3]
   doubt: [0.05, 0.95]
   # `llm_weight` (λ, 0.7) and `threshold` (0.5) are variables too. Unless given, they come from the settings.
   # So do `stress_window_days` (90) and `watchlist_flags` (3).

@@ -1,6 +1,6 @@
 """Fused answers for single sentences, as `bias_score` gives them. The dbt project does the same for a build."""
 
-from cogdebias.core.fusion import REVIEW_MARGIN, Rule, fuse, fusion_rules, is_worth_asking
+from cogdebias.core.fusion import Rule, fuse, fusion_rules, is_worth_asking, needs_review
 from cogdebias.core.protocol import Row
 from cogdebias.core.settings import Settings
 from cogdebias.core.taxonomy import CATEGORIES, SELF_ASSERTION
@@ -19,9 +19,10 @@ def _fused(row: Row, rule: Rule) -> Row:
     evidence = row.get("evidence") or [None] * len(CATEGORIES)
     return by_category | {
         "labels": [CATEGORIES[index] for index in flagged],
+        "patterns": [row["patterns"][index] for index in flagged] if row.get("patterns") else None,
         "self_assertion": max(by_category[category] for category in SELF_ASSERTION),
         "severity": max((row["severities"][index] for index in flagged), default=None),
-        "needs_review": any(abs(each.probability - rule.threshold) < REVIEW_MARGIN for each in fused),
+        "needs_review": any(needs_review(each.probability, rule.threshold) for each in fused),
         "stage": row["stage"],
         "threshold": rule.threshold,
         "severities": row["severities"],

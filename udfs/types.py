@@ -9,7 +9,7 @@ TEXTS = pa.list_(TEXT)
 SCORE = pa.struct(
     dict.fromkeys(CATEGORIES, NUMBER)
     | {"labels": TEXTS, "error": TEXT, "self_assertion": NUMBER, "severity": INTEGER}
-    | {"needs_review": FLAG, "stage": TEXT}
+    | {"needs_review": FLAG, "stage": TEXT, "patterns": TEXTS}
 )
 EXPLANATION = pa.struct(
     {
@@ -30,7 +30,7 @@ SENTENCES = pa.list_(pa.struct({"text": TEXT, "start_offset": INTEGER, "end_offs
 # For the dbt project alone.
 DETECTION = pa.struct(
     {"probabilities": pa.list_(NUMBER), "severities": pa.list_(pa.int8()), "evidence": TEXTS}
-    | {"stage": TEXT, "error": TEXT}
+    | {"stage": TEXT, "error": TEXT, "patterns": TEXTS}
 )
 ANSWER = pa.struct({"probability": NUMBER, "phrase": TEXT, "method": TEXT, "error": TEXT})
 REWRITE = pa.struct(_REWRITE | {"phrase": TEXT, "revised_probability": NUMBER})

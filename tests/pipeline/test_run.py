@@ -120,6 +120,7 @@ def test_bias_score_gives_the_builds_answer(warehouse, uses_server):
         for name, column in [
             *((c, f"p_{c}") for c in CATEGORIES),
             ("labels", "labels"),
+            ("patterns", "patterns"),
             ("severity", "severity"),
             ("needs_review", "needs_review"),
         ]

@@ -2,14 +2,15 @@ unit_tests:
   - name: ties_go_by_the_llm_and_a_failed_call_leaves_no_verdict
     model: int_verdicts
     overrides:
-      vars: {categories: [recency], review_margin: 0.2}
+      vars: {categories: [recency]}
     given:
       - input: ref('int_ruled_scores')
         format: sql
         rows: |
           select
               text_hash, [ml::double] as probabilities, error::varchar as error, 1 as rule_id, 'm' as model_version,
-              0.5::double as llm_weight, 0.5::double as threshold, [3] as severities, ['phrase'] as evidence, 'encoder' as stage
+              0.5::double as llm_weight, 0.5::double as threshold, [3] as severities, ['phrase'] as evidence,
+              'encoder' as stage, null::varchar[] as patterns
           from (values
               ('tie_yes', 0.3, null), ('tie_no', 0.7, null), ('fused', 0.1, null), ('unasked', 0.9, null),
               ('failed_call', 0.9, null), ('german', null, 'unsupported language')
@@ -42,6 +43,32 @@ unit_tests:
         - {text_hash: failed_call, severity: null, needs_review: null, error: "LLM: timed out"}
         - {text_hash: german, severity: null, needs_review: null, error: unsupported language}
 
+  - name: the_review_band_is_in_log_odds_and_a_pattern_follows_its_label
+    model: int_verdicts
+    overrides:
+      vars: {categories: [confirmation, overconfidence]}
+    given:
+      - input: ref('int_ruled_scores')
+        format: sql
+        rows: |
+          select
+              text_hash, [0, ml::double] as probabilities, threshold::double as threshold, patterns, 1 as rule_id,
+              null::varchar as error, 'm' as model_version, 0.7 as llm_weight, [1, 1] as severities,
+              ['a', 'b'] as evidence, 'encoder' as stage
+          from (values
+              ('plain', 0.01, 0.2, ['dismissal', 'puffery']), ('below', 0.1, 0.2, null),
+              ('above', 0.36, 0.2, ['dismissal', 'puffery']), ('clear', 0.38, 0.2, null), ('sure', 1, 0.9, null)
+          ) as scores (text_hash, ml, threshold, patterns)
+      - {input: "ref('int_llm_questions')", rows: []}
+      - {input: "ref('int_llm_answers')", rows: []}
+    expect:
+      rows:
+        - {text_hash: plain, needs_review: false, patterns: "[]"}
+        - {text_hash: below, needs_review: true, patterns: null}
+        - {text_hash: above, needs_review: true, patterns: "[puffery]"}
+        - {text_hash: clear, needs_review: false, patterns: null}
+        - {text_hash: sure, needs_review: false, patterns: null}
+
   - name: a_sectors_rule_wins_over_its_languages
     model: int_ruled_sentences
     given:
@@ -63,12 +90,13 @@ unit_tests:
     given:
       - input: ref('int_verdicts')
         rows:
-          - labels: "[sunk_cost, recency]"
-            probabilities: "[0, 0.9, 0, 0, 0, 0.6]"
-            severities: "[1, 4, 1, 1, 1, 2]"
-            evidence: "[NULL, spent, NULL, NULL, NULL, lately]"
+          - labels: "[confirmation, recency]"
+            patterns: "[dismissal, recency]"
+            probabilities: "[0.9, 0, 0, 0, 0, 0.6]"
+            severities: "[4, 1, 1, 1, 1, 2]"
+            evidence: "[blip, NULL, NULL, NULL, NULL, lately]"
             is_doubtful: "[false, false, false, false, false, true]"
     expect:
       rows:
-        - {category: sunk_cost, probability: 0.9, severity: 4, ml_phrase: spent, needs_review: false}
-        - {category: recency, probability: 0.6, severity: 2, ml_phrase: lately, needs_review: true}
+        - {category: confirmation, pattern: dismissal, probability: 0.9, severity: 4, ml_phrase: blip, needs_review: false}
+        - {category: recency, pattern: recency, probability: 0.6, severity: 2, ml_phrase: lately, needs_review: true}

@@ -1,5 +1,7 @@
 with flagged as (
-    select *, unnest(labels) as category from {{ ref('int_verdicts') }} where len(labels) > 0
+    select *, unnest(labels) as category, unnest(patterns) as pattern
+    from {{ ref('int_verdicts') }}
+    where len(labels) > 0
 ),
 
 placed as (
@@ -10,6 +12,7 @@ select
     text_hash,
     rule_id,
     category,
+    pattern,
     place,
     threshold,
     probabilities[place] as probability,

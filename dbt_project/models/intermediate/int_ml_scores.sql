@@ -1,4 +1,4 @@
-{{ config(materialized='incremental', incremental_strategy='append') }}
+{{ config(materialized='incremental', incremental_strategy='append', on_schema_change='append_new_columns') }}
 
 -- The rows are chosen, then the function is called, then its struct is opened, each in its own
 -- step: otherwise DuckDB may call it more than once a row.

@@ -28,7 +28,7 @@ judged as (
         *,
         list_transform(places, lambda i: {{ fused('ml[i]', 'llm[i]') }}) as probabilities,
         list_transform(places, lambda i: {{ is_flagged('ml[i]', 'llm[i]') }}) as is_flagged,
-        list_transform(probabilities, lambda p: abs(p - threshold) < {{ var('review_margin') }}) as is_doubtful
+        list_transform(probabilities, lambda p: {{ needs_review('p') }}) as is_doubtful
     from paired
 )
 
@@ -45,6 +45,7 @@ select
     phrases,
     is_doubtful,
     list_where({{ categories }}, is_flagged) as labels,
+    list_where(patterns, is_flagged) as patterns,
     list_max(list_where(severities, is_flagged))::integer as severity,
     list_contains(is_doubtful, true) as needs_review,
     stage,

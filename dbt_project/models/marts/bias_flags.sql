@@ -1,6 +1,7 @@
 select
     filing_id || '-' || position as sentence_id,
     category,
+    pattern,
     probability,
     severity,
     evidence,

@@ -9,6 +9,11 @@ models:
       - name: category
         description: "{{ doc('category') }}"
         data_tests: [{accepted_values: {arguments: {values: [confirmation, sunk_cost, overconfidence, anchoring, bandwagon, recency]}}}]
+      - name: pattern
+        description: "The category's likeliest pattern in the codebook, such as `puffery`. NULL if the model knows no patterns."
+        data_tests:
+          - accepted_values:
+              arguments: {values: [dismissal, vindication, sunk_cost, certainty, superiority, puffery, anchoring, bandwagon, recency]}
       - name: probability
         description: "The category's probability."
         data_tests: [not_null]

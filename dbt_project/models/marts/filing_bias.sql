@@ -10,6 +10,9 @@ with counted as (
         {% for category in var('categories') -%}
         sum(list_contains(labels, '{{ category }}')::integer)::bigint as {{ category }}_count,
         {% endfor -%}
+        {% for pattern in var('patterns') -%}
+        sum(list_contains(patterns, '{{ pattern }}')::integer)::bigint as {{ pattern }}_count,
+        {% endfor -%}
         sum(is_self_assertion::integer)::bigint as self_assertion_count,
         sum((is_biased::integer) * (1 - is_repeated::integer))::bigint as new_count,
         sum((is_biased::integer) * (is_repeated::integer))::bigint as repeated_count,

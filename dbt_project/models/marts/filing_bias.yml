@@ -31,6 +31,11 @@ models:
       - {name: anchoring_count, description: "{{ doc('anchoring_count') }}"}
       - {name: bandwagon_count, description: "{{ doc('bandwagon_count') }}"}
       - {name: recency_count, description: "{{ doc('recency_count') }}"}
+      - {name: dismissal_count, description: "{{ doc('dismissal_count') }}"}
+      - {name: vindication_count, description: "{{ doc('vindication_count') }}"}
+      - {name: certainty_count, description: "{{ doc('certainty_count') }}"}
+      - {name: superiority_count, description: "{{ doc('superiority_count') }}"}
+      - {name: puffery_count, description: "{{ doc('puffery_count') }}"}
       - {name: self_assertion_count, description: "{{ doc('self_assertion_count') }}"}
       - {name: new_count, description: "{{ doc('new_count') }}"}
       - {name: repeated_count, description: "{{ doc('repeated_count') }}"}
@@ -52,7 +57,7 @@ unit_tests:
         format: sql
         rows: |
           select *, 'mdna' as section, 'en' as language, len(labels) > 0 as is_biased, is_biased as is_self_assertion,
-              null::boolean as is_repeated
+              null::boolean as is_repeated, null::varchar[] as patterns
           from (values
               ('a', ['confirmation', 'recency'], null), ('a', [], null), ('a', null, 'failed'), ('b', null, 'failed')
           ) as sentences (filing_id, labels, score_error)
@@ -60,3 +65,21 @@ unit_tests:
       rows:
         - {filing_id: a, sentence_count: 3, failed_count: 1, biased_count: 1, recency_count: 1, anchoring_count: 0, bias_rate: 0.5}
         - {filing_id: b, sentence_count: 1, failed_count: 1, biased_count: null, recency_count: null, anchoring_count: null, bias_rate: null}
+
+  - name: patterns_are_counted_only_where_the_model_knows_them
+    model: filing_bias
+    given:
+      - input: ref('filings')
+        rows: [{filing_id: known}, {filing_id: unknown}]
+      - input: ref('int_filing_stress')
+        rows: [{filing_id: known}, {filing_id: unknown}]
+      - input: ref('sentences')
+        rows:
+          - {filing_id: known, labels: "[confirmation, overconfidence]", patterns: "[dismissal, puffery]"}
+          - {filing_id: known, labels: "[overconfidence]", patterns: "[puffery]"}
+          - {filing_id: unknown, labels: "[overconfidence]"}
+          - {filing_id: unknown, labels: "[]"}
+    expect:
+      rows:
+        - {filing_id: known, overconfidence_count: 2, puffery_count: 2, dismissal_count: 1, certainty_count: 0}
+        - {filing_id: unknown, overconfidence_count: 1, puffery_count: null, dismissal_count: null, certainty_count: null}

@@ -24,7 +24,7 @@ select
     language,
     period_end_date,
     bias.filed_date,
-    {% for name in ['sentence', 'scored', 'failed', 'biased'] + var('categories') + ['new', 'repeated'] -%}
+    {% for name in ['sentence', 'scored', 'failed', 'biased'] + var('categories') + var('patterns') + ['new', 'repeated'] -%}
     bias.{{ name }}_count,
     {% endfor -%}
     is_complete,

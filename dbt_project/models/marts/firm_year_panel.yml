@@ -28,6 +28,11 @@ models:
       - {name: anchoring_count, description: "{{ doc('anchoring_count') }}"}
       - {name: bandwagon_count, description: "{{ doc('bandwagon_count') }}"}
       - {name: recency_count, description: "{{ doc('recency_count') }}"}
+      - {name: dismissal_count, description: "{{ doc('dismissal_count') }}"}
+      - {name: vindication_count, description: "{{ doc('vindication_count') }}"}
+      - {name: certainty_count, description: "{{ doc('certainty_count') }}"}
+      - {name: superiority_count, description: "{{ doc('superiority_count') }}"}
+      - {name: puffery_count, description: "{{ doc('puffery_count') }}"}
       - {name: new_count, description: "{{ doc('new_count') }}"}
       - {name: repeated_count, description: "{{ doc('repeated_count') }}"}
       - {name: is_complete, description: "{{ doc('is_complete') }}"}

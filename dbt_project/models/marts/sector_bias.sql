@@ -5,7 +5,7 @@ select
     genre,
     section,
     count(*) as filing_count,
-    {% for name in ['sentence', 'scored', 'failed', 'biased'] + var('categories') + ['self_assertion'] -%}
+    {% for name in ['sentence', 'scored', 'failed', 'biased'] + var('categories') + var('patterns') + ['self_assertion'] -%}
     sum({{ name }}_count)::bigint as {{ name }}_count,
     {% endfor -%}
     sum(biased_count) / nullif(sum(scored_count), 0) as bias_rate

@@ -21,6 +21,11 @@ models:
       - {name: anchoring_count, description: "{{ doc('anchoring_count') }}"}
       - {name: bandwagon_count, description: "{{ doc('bandwagon_count') }}"}
       - {name: recency_count, description: "{{ doc('recency_count') }}"}
+      - {name: dismissal_count, description: "{{ doc('dismissal_count') }}"}
+      - {name: vindication_count, description: "{{ doc('vindication_count') }}"}
+      - {name: certainty_count, description: "{{ doc('certainty_count') }}"}
+      - {name: superiority_count, description: "{{ doc('superiority_count') }}"}
+      - {name: puffery_count, description: "{{ doc('puffery_count') }}"}
       - {name: self_assertion_count, description: "{{ doc('self_assertion_count') }}"}
       - {name: bias_rate, description: "{{ doc('bias_rate') }}"}
 

@@ -26,6 +26,7 @@ select
     llm[{{ loop.index }}] as llm_{{ category }},
     {% endfor -%}
     labels,
+    patterns,
     len(labels) > 0 as is_biased,
     list_has_any(labels, {{ var('self_assertion') }}) as is_self_assertion,
     severity,

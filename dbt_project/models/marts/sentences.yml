@@ -36,6 +36,7 @@ models:
       - {name: llm_bandwagon, description: "The LLM's probability of bandwagon. NULL where it was not asked."}
       - {name: llm_recency, description: "The LLM's probability of recency. NULL where it was not asked."}
       - {name: labels, description: "The categories at or above the threshold. NULL where scoring failed."}
+      - {name: patterns, description: "The pattern of each of its labels. NULL where scoring failed, or the model knows no patterns."}
       - {name: is_biased, description: "Whether it has a label. NULL where scoring failed."}
       - {name: is_self_assertion, description: "Whether it is flagged for confirmation or overconfidence."}
       - {name: severity, description: "{{ doc('severity') }}"}

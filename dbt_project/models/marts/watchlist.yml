@@ -16,6 +16,9 @@ models:
       - {name: genre, description: "{{ doc('genre') }}"}
       - {name: section, description: "{{ doc('section') }}"}
       - {name: overconfidence_count, description: "{{ doc('overconfidence_count') }}"}
+      - {name: certainty_count, description: "{{ doc('certainty_count') }}"}
+      - {name: superiority_count, description: "{{ doc('superiority_count') }}"}
+      - {name: puffery_count, description: "{{ doc('puffery_count') }}"}
       - {name: biased_count, description: "{{ doc('biased_count') }}"}
       - {name: new_count, description: "{{ doc('new_count') }}"}
       - {name: scored_count, description: "{{ doc('scored_count') }}"}
