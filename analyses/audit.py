@@ -4,6 +4,7 @@ from bisect import bisect_right
 from dataclasses import dataclass
 from itertools import accumulate
 from pathlib import PurePath
+from typing import TypedDict
 
 from cogdebias.core.errors import InputError
 from cogdebias.core.protocol import Row
@@ -20,31 +21,58 @@ from cogdebias.udfs.client import shared_client
 from cogdebias.udfs.scores import fused_scores, mitigations
 
 _WITH_LINES = (".txt", ".text", ".md", ".markdown")
-_SHOWN = (
-    "rationale",
-    "suggestions",
-    "revised_text",
-    "strategy",
-    "generator",
-    "keeps_facts",
-    "is_still_flagged",
-    "error",
-)
+
+
+class Place(TypedDict):
+    position: int
+    paragraph: int
+    line: int | None
+    text: str
+
+
+class Flag(Place):
+    category: str
+    probability: float
+    severity: int
+    evidence: str | None
+    rationale: str
+    suggestions: list[str]
+    revised_text: str | None
+    strategy: str
+    generator: str
+    keeps_facts: bool | None
+    is_still_flagged: bool | None
+    error: str | None
+
+
+class Sentence(Place):
+    flags: list[Flag]
+    error: str | None
+
+
+class Failure(TypedDict):
+    position: int
+    text: str
+    error: str
 
 
 @dataclass
 class Audit:
     name: str
     section: str
-    sentences: list[Row]  # each with its place, and its `flags` or its `error`
+    sentences: list[Sentence]
 
     @property
-    def flags(self) -> list[Row]:
+    def flags(self) -> list[Flag]:
         return [flag for sentence in self.sentences for flag in sentence["flags"]]
 
     @property
-    def failures(self) -> list[Row]:
-        return [{key: each[key] for key in ("position", "text", "error")} for each in self.sentences if each["error"]]
+    def failures(self) -> list[Failure]:
+        return [
+            Failure(position=each["position"], text=each["text"], error=each["error"])
+            for each in self.sentences
+            if each["error"]
+        ]
 
 
 def _narrative(name: str, data: bytes) -> tuple[str, str]:
@@ -68,28 +96,38 @@ def _lines(source: str, sentences: list[str]) -> list[int | None]:
     return found
 
 
+def _flag(place: Place, category: str, score: Row, rewrite: Row) -> Flag:
+    at = CATEGORIES.index(category)
+    return Flag(
+        **place,
+        category=category,
+        probability=score[category],
+        severity=score["severities"][at],
+        evidence=score["evidence"][at] or rewrite["phrase"],
+        rationale=rewrite["rationale"],
+        suggestions=rewrite["suggestions"],
+        revised_text=rewrite["revised_text"],
+        strategy=rewrite["strategy"],
+        generator=rewrite["generator"],
+        keeps_facts=rewrite["keeps_facts"],
+        is_still_flagged=rewrite["is_still_flagged"],
+        error=rewrite["error"],
+    )
+
+
 def audit(name: str, data: bytes, settings: Settings) -> Audit:
     section, text = _narrative(name, data)
     if not (cut := list(split_sentences(text))):
         raise InputError("no sentences were found in it")
     client, texts = shared_client(settings), [each[0] for each in cut]
     lines = _lines(decode(data) if PurePath(name).suffix.lower() in _WITH_LINES else "", texts)
+    scores = fused_scores(texts, client, settings, evidence=True)
+    flagged = [(texts[index], category) for index, score in enumerate(scores) for category in score.get("labels", [])]
+    rewrites = iter(mitigations([each for each, _ in flagged], [each for _, each in flagged], client, settings))
     sentences = []
-    for index, score in enumerate(fused_scores(texts, client, settings, evidence=True)):
+    for index, score in enumerate(scores):
         paragraph = text.count("\n\n", 0, cut[index][1]) + 1
-        place = {"position": index + 1, "paragraph": paragraph, "line": lines[index], "text": texts[index]}
-        flags = [
-            place
-            | {"category": category, "probability": score[category]}
-            | {"severity": score["severities"][at], "evidence": score["evidence"][at]}
-            for at, category in enumerate(CATEGORIES)
-            if category in score.get("labels", [])
-        ]
-        sentences.append(place | {"flags": flags, "error": score.get("error")})
-    result = Audit(name, section, sentences)
-    written = mitigations(
-        [each["text"] for each in result.flags], [each["category"] for each in result.flags], client, settings
-    )
-    for flag, rewrite in zip(result.flags, written, strict=True):
-        flag.update({key: rewrite[key] for key in _SHOWN}, evidence=flag["evidence"] or rewrite["phrase"])
-    return result
+        place = Place(position=index + 1, paragraph=paragraph, line=lines[index], text=texts[index])
+        flags = [_flag(place, category, score, next(rewrites)) for category in score.get("labels", [])]
+        sentences.append(Sentence(**place, flags=flags, error=score.get("error")))
+    return Audit(name, section, sentences)

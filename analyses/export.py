@@ -1,6 +1,5 @@
 """Write published tables as files, with a dictionary of their columns. No cell becomes a formula."""
 
-from collections.abc import Callable
 from pathlib import Path
 
 import polars as pl
@@ -9,6 +8,7 @@ from duckdb import DuckDBPyConnection
 from cogdebias.analyses.marts import table
 from cogdebias.core.errors import CogDeBiasError
 from cogdebias.core.text.spreadsheet import as_text
+from cogdebias.pipeline.outputs import DICTIONARY_FILE, is_own_content, is_own_file
 
 _LARGE = ("sentences", "sections")
 _EXCEL_ROWS, _EXCEL_CELL_CHARS = 2**20 - 1, 32_767
@@ -57,11 +57,8 @@ def _stata(rows: pl.DataFrame, path: Path, labels: dict[str, str]) -> None:
     )
 
 
-_WRITERS: dict[str, tuple[str, Callable[[pl.DataFrame, Path, dict[str, str]], None]]] = {
-    "csv": (".csv", _csv),
-    "excel": (".xlsx", _excel),
-    "stata": (".dta", _stata),
-}
+_WRITERS = {"csv": _csv, "excel": _excel, "stata": _stata}
+_SUFFIXES = {"parquet": ".parquet", "csv": ".csv", "excel": ".xlsx", "stata": ".dta"}
 
 
 def export_tables(marts: DuckDBPyConnection, names: list[str], form: str, out: Path) -> list[Path]:
@@ -70,16 +67,17 @@ def export_tables(marts: DuckDBPyConnection, names: list[str], form: str, out: P
     names = [name.lower() for name in names] or [name for name in known if name not in _LARGE]
     if unknown := [name for name in names if name not in known]:
         raise CogDeBiasError(f"there is no table '{unknown[0]}': choose from {', '.join(known)}")
+    written = [out / f"{name}{_SUFFIXES[form]}" for name in names]
+    for path in filter(Path.exists, [*written, out / DICTIONARY_FILE]):
+        if not is_own_file(path) and not is_own_content(path.name, path.read_bytes()):
+            raise CogDeBiasError(f"{path} is not an export, and would be overwritten: move it, or choose another --out")
     out.mkdir(parents=True, exist_ok=True)
-    written = []
-    for name in names:
+    _csv(dictionary, out / DICTIONARY_FILE, {})
+    for name, path in zip(names, written, strict=True):
         if form == "parquet":
-            marts.table(name).write_parquet(str(path := out / f"{name}.parquet"))
+            marts.table(name).write_parquet(str(path))
         else:
-            suffix, write = _WRITERS[form]
             rows = table(marts, f"from {name}").with_columns(pl.col(pl.List(pl.String)).list.join(" | "))
             labels = dictionary.filter(table_name=name).select("column_name", "description").drop_nulls()
-            write(rows, path := out / f"{name}{suffix}", dict(labels.iter_rows()))
-        written.append(path)
-    _csv(dictionary, out / "data_dictionary.csv", {})
-    return [*written, out / "data_dictionary.csv"]
+            _WRITERS[form](rows, path, dict(labels.iter_rows()))
+    return [*written, out / DICTIONARY_FILE]

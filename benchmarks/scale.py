@@ -8,6 +8,7 @@ import sys
 import time
 from pathlib import Path
 
+from cogdebias.core.code import splitter_version
 from cogdebias.core.settings import load_settings
 from cogdebias.core.taxonomy import SECTORS
 from cogdebias.pipeline.build import build
@@ -19,16 +20,18 @@ PER_FILING, YEARS = 500, 10
 # Three sentences in four are distinct, and one distinct sentence in a hundred is flagged.
 FILL = """
     insert into raw.filings by name select
-        printf('%016x', n) as filing_id, 'synthetic' as source_file, (n // {years})::varchar as company_id,
+        printf('%016x', n) as filing_id, (n // {years})::varchar as company_id,
         if(n // {years} % 3 = 0, 'CN', 'US') as market, 'annual' as genre, 'en' as language,
         2015 + n % {years} as fiscal_year, make_date(fiscal_year + 1, 1 + n // {years} % 12, 15) as filed_date,
         {sectors}[1 + n // {years} % 11] as sector, 'found' as mdna_status, 'mdna' as section,
         md5(n::varchar) as text_hash, 20 as text_length, 'A synthetic section.' as text
     from range({filings}) as t(n);
-    insert into raw.quality select filing_id, null from raw.filings;
+    insert into raw.sources by name select 'synthetic' as source_path, 'synthetic' as source_file;
+    insert into raw.holdings select 'synthetic', filing_id, null, true from raw.filings;
     insert into intermediate.int_sentences by name select
         printf('%016x', n // {per}) as filing_id, 'mdna' as section, 1 + n % {per} as position, 'en' as language,
-        repeat('Revenue rose in the year. ', 6) || if(n % 4 = 0, n + 1, n) as text, md5(text) as text_hash
+        repeat('Revenue rose in the year. ', 6) || if(n % 4 = 0, n + 1, n) as text, md5(text) as text_hash,
+        '{splitter}' as splitter_version
     from range({sentences}) as t(n);
     create temporary view texts as
         select md5(repeat('Revenue rose in the year. ', 6) || n) as text_hash, hash(n) % 100 = 0 as is_flagged
@@ -42,7 +45,8 @@ FILL = """
         text_hash, 'overconfidence' as category, '{rewriter}' as rewriter_version, 'Revenue may rise.' as revised_text
     from texts where is_flagged;
     insert into intermediate.int_compared_reports
-    select printf('%016x', n), printf('%016x', n - 1), list_transform(range({per}), lambda i: (i + n) % 2 = 0)
+    select printf('%016x', n), printf('%016x', n - 1), list_transform(range({per}), lambda i: (i + n) % 2 = 0),
+        '{splitter}'
     from range({filings}) as t(n) where n % {years} > 0;
 """
 
@@ -56,7 +60,7 @@ def main() -> None:
             Dbt(folder).prepare("+int_rewrites", "+int_compared_reports")
             sizes = {"sentences": sentences, "filings": sentences // PER_FILING, "per": PER_FILING, "years": YEARS}
             names = {"model": versions.model_version, "rewriter": versions.rewriter_version}
-            store.connection.execute(FILL.format(**sizes, **names, sectors=list(SECTORS)))
+            store.connection.execute(FILL.format(**sizes, **names, sectors=list(SECTORS), splitter=splitter_version()))
         start = time.perf_counter()
         build(store, settings)
         counted = store.value("select sum(scored_count) from sector_bias")

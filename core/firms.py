@@ -4,6 +4,9 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
+from datetime import date
+from functools import lru_cache
+from itertools import groupby
 from typing import NamedTuple
 
 from cogdebias.core.text.script import letters
@@ -27,11 +30,16 @@ class Key(NamedTuple):
     value: str
 
 
+@lru_cache(maxsize=2**16)
+def _name_key(name: str) -> str:
+    return letters(_LEGAL_FORMS.sub("", unicodedata.normalize("NFKC", name).lower()))
+
+
 def keys_of(mention: Mention) -> list[Key]:
     """The surest first. Leading zeros, case, punctuation and legal forms make no other firm."""
     code = (mention.company_id or "").strip().lstrip("0")
     ticker = re.sub(r"[-/ ]", ".", (mention.ticker or "").strip().upper())
-    name = letters(_LEGAL_FORMS.sub("", unicodedata.normalize("NFKC", mention.company_name or "").lower()))
+    name = _name_key(mention.company_name or "")
     if ticker.isdigit():  # a stock code, which is the company's id unless another is given
         ticker = ticker.lstrip("0")
         code = code or ticker
@@ -53,14 +61,19 @@ class Firms:
         for key in keys_of(mention):
             self._seen_with[key].add(mention)
 
-    def market_of(self, mention: Mention) -> str | None:
-        """The stated market, or else the only one in which the firm was seen."""
+    def markets_of(self, mention: Mention) -> set[str]:
+        """The stated market, or else those in which its surest known key was seen."""
         if mention.market:
-            return mention.market
+            return {mention.market}
         for key in keys_of(mention):
             if markets := {other.market for other in self._seen_with.get(key, ()) if other.market}:
-                return markets.pop() if len(markets) == 1 else None
-        return None
+                return markets
+        return set()
+
+    def market_of(self, mention: Mention) -> str | None:
+        """The stated market, or else the only one in which the firm was seen."""
+        markets = self.markets_of(mention)
+        return markets.pop() if len(markets) == 1 else None
 
     def _surest_key(self, market: str | None, keys: list[Key]) -> Key:
         for key in keys:
@@ -76,3 +89,45 @@ class Firms:
             return None
         market = self.market_of(mention)
         return f"{market or ''}:{self._surest_key(market, keys).value}"
+
+
+class Sighting(NamedTuple):
+    """A filing's mention of its firm. Without a filing date, it is taken to be known from the end of its period."""
+
+    mention: Mention
+    filed_date: date | None = None
+    period_end_date: date | None = None
+
+    @property
+    def known_from(self) -> date:
+        return self.filed_date or self.period_end_date or date.max
+
+
+def firm_ids(sightings: list[Sighting]) -> list[str | None]:
+    """A dated filing's id rests on what was known on its day, so no later filing changes it.
+
+    A firm therefore keeps the id under which it first filed, even where a later filing shows a surer key.
+    An undated filing is in no backtest, and its id rests on all the others.
+    """
+    firms = Firms()
+    first_ids: dict[str | None, str | None] = {}  # by the id that the firm's surest key gives
+    filed_as: dict[Key, dict[Mention, str | None]] = defaultdict(dict)
+
+    def first_id(mention: Mention) -> str | None:
+        if (surest := firms.id_of(mention)) in first_ids:
+            return first_ids[surest]
+        earlier = (each for key in keys_of(mention) for each in filed_as[key].items())
+        return next((id_ for other, id_ in earlier if firms.id_of(other) == surest), surest)
+
+    dated: dict[Sighting, str | None] = {}
+    in_order = sorted(set(sightings), key=lambda each: (each.known_from, repr(each)))
+    for _, group in groupby(in_order, key=lambda each: each.known_from):
+        of_one_day = list(group)
+        for sighting in of_one_day:
+            firms.add(sighting.mention)
+        for sighting in (each for each in of_one_day if each.filed_date):
+            dated[sighting] = first_ids[firms.id_of(sighting.mention)] = first_id(sighting.mention)
+            for key in keys_of(sighting.mention):
+                filed_as[key][sighting.mention] = dated[sighting]
+    undated = {mention: first_id(mention) for mention in {each.mention for each in sightings if not each.filed_date}}
+    return [dated[each] if each.filed_date else undated[each.mention] for each in sightings]

@@ -1,19 +1,22 @@
 """From the two branches' probabilities to labels. `int_verdicts.sql` does the same for a build."""
 
 import math
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from pydantic import BaseModel, Field, ValidationError
 
 from cogdebias.core.errors import CogDeBiasError
-from cogdebias.core.protocol import Versions
+from cogdebias.core.progress import note
+from cogdebias.core.protocol import Versions, without_server
 from cogdebias.core.settings import Settings
 
 # `dbt_project.yml` has the same figures.
 REVIEW_ODDS = (7, 3)
 DOUBT = (0.05, 0.95)
 _FORMAT = 1
+_RELEASED_MODELS = ("69081e7706df",)  # the shipped models of releases so far
 
 
 class Rule(BaseModel, frozen=True):
@@ -39,24 +42,40 @@ class Decision(NamedTuple):
     is_flagged: bool
 
 
-def _calibrated(path: Path, versions: Versions) -> list[Rule]:
+@cache
+def _warn_once(message: str) -> None:
+    note(f"warning: {message}")
+
+
+def _is_succeeded(fitted: str, settings: Settings, versions: Versions) -> bool:
+    """Whether it was a shipped model that the one in use has replaced. Each is calibrated, so thresholds carry over."""
+    same_stages = fitted.endswith("-all") == versions.model_version.endswith("-all")
+    return fitted.removesuffix("-all") in _RELEASED_MODELS and settings.model is None and same_stages
+
+
+def _calibrated(path: Path, settings: Settings, versions: Versions) -> list[Rule]:
     try:
         fitted = Calibration.model_validate_json(path.read_bytes())
     except (OSError, ValidationError) as error:
         cause = error.strerror if isinstance(error, OSError) else "{loc}: {msg}".format(**error.errors()[0])
         raise CogDeBiasError(f"{path} is not a calibration that this release reads ({cause})") from None
-    if (fitted.model_version, fitted.llm_version) != (versions.model_version, versions.llm_version):
+    is_same_model = fitted.model_version == versions.model_version
+    # A file that names no server stands for any.
+    is_same_llm = fitted.llm_version in (versions.llm_version, without_server(versions.llm_version))
+    if not is_same_llm or not (is_same_model or _is_succeeded(fitted.model_version, settings, versions)):
         raise CogDeBiasError(
             f"{path} was fitted for model {fitted.model_version} and LLM {fitted.llm_version}, not for "
             f"{versions.model_version} and {versions.llm_version}: calibrate again, or unset COGDEBIAS_CALIBRATION"
         )
+    if not is_same_model:
+        _warn_once(f"{path} was fitted for an earlier shipped model. It is used as it is, so calibrate again")
     return fitted.rules
 
 
 def fusion_rules(settings: Settings, versions: Versions) -> dict[tuple[str | None, str | None], Rule]:
     """By language and sector, the settings' own rule first."""
     rules = [Rule(llm_weight=settings.llm_weight, threshold=settings.threshold)]
-    rules += _calibrated(settings.calibration, versions) if settings.calibration else []
+    rules += _calibrated(settings.calibration, settings, versions) if settings.calibration else []
     return {(rule.language, rule.sector): rule for rule in rules}
 
 

@@ -1,6 +1,6 @@
 """What the model server and its client agree on."""
 
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypedDict
 
 MAX_TEXTS = 2048
 MAX_BODY_BYTES = 8 * 2**20
@@ -11,9 +11,48 @@ OVER_BUDGET = "the budget of calls to the LLM is spent"
 Row = dict[str, Any]
 
 
+class AnswerRow(TypedDict, total=False):
+    """From `/judge`. As in every route's rows, an `error` stands in place of the other keys."""
+
+    probability: float
+    phrase: str | None
+    method: str
+    error: str
+
+
+class EstimateRow(TypedDict, total=False):
+    calls: int
+    tokens: int
+    error: str
+
+
+class Attribution(TypedDict):
+    feature: str
+    log_odds: float
+
+
+class ExplanationRow(TypedDict, total=False):
+    probability: float
+    evidence: str
+    start_offset: int
+    end_offset: int
+    attributions: list[Attribution]
+    error: str
+
+
+class EmbeddingRow(TypedDict, total=False):
+    embedding: list[float]
+    error: str
+
+
 class Versions(NamedTuple):
     """What an answer depends on. Stored answers are keyed by these."""
 
     model_version: str
     llm_version: str | None
     rewriter_version: str
+
+
+def without_server(llm_version: str | None) -> str | None:
+    """An LLM's version is its name, `@` and a hash of the prompts, then `+` and a hash of its server's address."""
+    return llm_version and llm_version.rpartition("+")[0]

@@ -1,5 +1,6 @@
-"""Write reference.md from the commands' help, the settings and the dbt project's descriptions."""
+"""Write reference.md from the commands' help, the settings, the fields and the dbt project's descriptions."""
 
+import os
 import re
 import subprocess
 import sys
@@ -8,6 +9,7 @@ from pathlib import Path
 import yaml
 
 from cogdebias.cli import app
+from cogdebias.core.fields import FIELDS
 from cogdebias.core.settings import Settings
 from cogdebias.pipeline.dbt import PROJECT
 
@@ -19,12 +21,18 @@ def reference() -> str:
     for command in app.registered_commands:
         assert command.callback
         arguments = [sys.executable, "-m", "cogdebias", command.callback.__name__, "--help"]
-        shown = subprocess.run(arguments, capture_output=True, text=True, check=True, env={"COLUMNS": "100"}).stdout
+        shown = subprocess.run(
+            arguments, capture_output=True, text=True, check=True, env=os.environ | {"COLUMNS": "100"}
+        ).stdout
         lines += ["```text", shown.rstrip(), "```", ""]
     lines += ["## Settings", "", "| Environment variable | Default | Meaning |", "|---|---|---|"]
     for name, field in Settings.model_fields.items():
         default = "" if field.default is None else str(field.default).lower()
         lines.append(f"| `COGDEBIAS_{name.upper()}` | {default} | {field.description} |")
+    lines += ["", "## Fields of a filing", "", "| Column | Type | Also accepted as | Value |", "|---|---|---|---|"]
+    for name, fact in FIELDS.items():
+        spellings = ", ".join(f"`{spelling}`" for spelling in fact.spellings)
+        lines.append(f"| `{name}` | {fact.sql_type} | {spellings} | {fact.wanted} |")
     lines += ["", "## Tables"]
     blocks = (PROJECT / "models/marts/shared_columns.md").read_text(encoding="utf-8")
     shared = {f"{{{{ doc('{name}') }}}}": text for name, text in re.findall(r"{% docs (\w+) %}(.*?){% enddocs", blocks)}

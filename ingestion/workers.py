@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 from dataclasses import dataclass
 from itertools import chain, islice
+from typing import NamedTuple
 
 from pebble import ProcessExpired, ProcessPool
 
@@ -36,18 +37,25 @@ class Failure:
     reason: str
 
 
+class Place(NamedTuple):
+    """A filing, and where it stands in its file."""
+
+    filing_id: str
+    row: int | None
+
+
 Parsed = tuple[list[tuple[int | None, Filing]], list[Failure]]
 Outcome = tuple[Task, list[tuple[int | None, Filing]], list[Failure]]
 
 
-def tasks_of(source: Source, data: bytes, is_wanted: Callable[[str], bool]) -> Iterator[Task]:
-    """A file's work, for the filing ids that are wanted. A table's rows go out a few at a time, to use every core."""
+def tasks_of(source: Source, data: bytes, is_wanted: Callable[[Place], bool]) -> Iterator[Task]:
+    """A file's work, for the filings that are wanted. A table's rows go out a few at a time, to use every core."""
     digest = content_id(data)
     if is_table(source.name):
-        rows = (row for row in text_rows(source.name, data) if is_wanted(row.filing_id))
+        rows = (row for row in text_rows(source.name, data) if is_wanted(Place(row.filing_id, row.number)))
         while batch := list(islice(rows, _ROWS_PER_TASK)):
             yield Task(source, digest, batch)
-    elif is_wanted(digest):
+    elif is_wanted(Place(digest, None)):
         yield Task(source, digest, data)
 
 

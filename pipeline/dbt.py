@@ -29,6 +29,12 @@ class Dbt:
         built = self.invoke("build", "--select", *selection, *done, *kinds, "--indirect-selection=empty", batch_size=0)
         self._built.update(result.node.name for result in built)
 
+    def close(self) -> None:
+        """dbt would otherwise keep the working file open until the process ends."""
+        from dbt.adapters.duckdb.connections import DuckDBConnectionManager
+
+        DuckDBConnectionManager.close_all_connections()  # type: ignore[no-untyped-call]
+
     def invoke(self, *arguments: str, **variables: object) -> Any:
         options = {
             "project-dir": PROJECT,

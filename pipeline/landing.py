@@ -1,29 +1,47 @@
 """Ingest: read the user's paths, and land filings, errors and stated metadata in the raw tables."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from pathlib import Path
 
 import pyarrow as pa
 
+from cogdebias.core.code import reader_version
 from cogdebias.core.errors import InputError
-from cogdebias.core.progress import note, progress
+from cogdebias.core.fields import FIELDS
+from cogdebias.core.progress import note
 from cogdebias.core.settings import Settings
 from cogdebias.ingestion.filing import Filing, content_id
 from cogdebias.ingestion.integrity import integrity
-from cogdebias.ingestion.metadata.facts import FIELDS
 from cogdebias.ingestion.metadata.stated import read_stated
 from cogdebias.ingestion.sources import Source, find_files, unpack
-from cogdebias.ingestion.workers import Failure, Task, parse_all, tasks_of
+from cogdebias.ingestion.texts import EmptyTableError, is_table
+from cogdebias.ingestion.workers import Failure, Place, Task, parse_all, tasks_of
+from cogdebias.pipeline import holdings, loads, removal
 from cogdebias.pipeline.cluster.parsing import parse_on_ray
-from cogdebias.pipeline.overrides import apply_stated
+from cogdebias.pipeline.holdings import Reading
+from cogdebias.pipeline.outputs import is_own_content, is_own_file
+from cogdebias.pipeline.overrides import StatedTable, apply_stated
+from cogdebias.pipeline.places import Places, given_path, is_gone
 from cogdebias.pipeline.store import Store
+
+_READ_WHOLE = """
+    select source_hash, any_value(source_file), list((filing_id, source_row))
+    from raw.sources join raw.holdings using (source_path)
+    where is_whole and is_current and reader_version = ?
+    group by source_path, source_hash
+"""
 
 
 @dataclass
 class Landed:
     new: int = 0
     known: int = 0
+    read_again: int = 0
+    skipped: int = 0
+    pruned: int = 0
     failures: list[Failure] = field(default_factory=list)
 
 
@@ -31,12 +49,18 @@ class _Landing:
     def __init__(self, store: Store) -> None:
         self._store, self._connection = store, store.connection
         self._load_number = store.value("select coalesce(max(load_number), 0) + 1 from raw.filings")
-        self._known = {id_ for (id_,) in self._connection.execute("select filing_id from raw.filings").fetchall()}
-        self._whole = dict(
-            self._connection.execute("select source_hash, filing_ids from raw.sources where is_whole").fetchall()
-        )
-        self._read: dict[str, tuple[str, list[str]]] = {}  # by path: the content's hash, and its filings
+        self._versions = dict(self._connection.execute("select filing_id, reader_version from raw.filings").fetchall())
+        self._whole = {
+            (digest, is_table(name)): [Place(*each) for each in places]
+            for digest, name, places in self._connection.execute(_READ_WHOLE, [reader_version()]).fetchall()
+        }
+        self.readings: list[Reading] = []
+        self.emptied: list[str] = []  # paths that hold no filings any more
+        self.seen: set[str] = set()
         self.result = Landed()
+
+    def _is_known(self, filing_id: str) -> bool:
+        return self._versions.get(filing_id) == reader_version()
 
     def fail(self, failure: Failure) -> None:
         source = failure.source
@@ -47,36 +71,52 @@ class _Landing:
         )
         self.result.failures.append(failure)
 
-    def tasks(self, source: Source, data: bytes) -> Iterator[Task]:
-        """The work that a file still needs."""
-        digest = content_id(data)
-        ids: list[str] = list(self._whole.get(digest, []))
+    def _tasks_of(self, reading: Reading, data: bytes) -> Iterator[Task]:
+        def is_new(place: Place) -> bool:
+            reading.places.append(place)
+            self.result.known += self._is_known(place.filing_id)
+            return not self._is_known(place.filing_id)
 
-        def is_new(filing_id: str) -> bool:
-            ids.append(filing_id)
-            self.result.known += filing_id in self._known
-            return filing_id not in self._known
-
-        if ids:
-            self.result.known += len(ids)
+        if places := self._whole.get((reading.source_hash, is_table(reading.source.name))):
+            reading.places = places
+            self.result.known += len(places)
+        elif is_own_content(reading.source.name, data):
+            self.result.skipped += 1
+            self.emptied.append(reading.source.path)
         else:
-            yield from tasks_of(source, data, is_new)
-        self._read[source.path] = digest, ids
+            yield from tasks_of(reading.source, data, is_new)
+        self.readings.append(reading)
 
-    def land(self, task: Task, filings: list[tuple[int | None, Filing]]) -> None:
-        fresh = [(row, filing) for row, filing in filings if filing.filing_id not in self._known]
+    def tasks(self, file: Source, only: dict[str, str] | None = None) -> Iterator[Task]:
+        """The work that a file still needs. `only` gives the paths to read, and the hash that each must still have."""
+        assert file.file
+        for source, content in unpack(file):
+            if only is not None:
+                if isinstance(content, InputError) or only.get(source.path) != content_id(content):
+                    continue
+                self._connection.execute("delete from raw.errors where source_path = ?", [source.path])
+            self.seen.add(source.path)
+            try:
+                if isinstance(content, InputError):
+                    raise content
+                modified_at = datetime.fromtimestamp(file.file.stat().st_mtime, UTC).replace(tzinfo=None)
+                reading = Reading(source, given_path(file.file), modified_at, content_id(content))
+                yield from self._tasks_of(reading, content)
+            except InputError as error:
+                self.fail(Failure(source, None, str(error)))
+                if isinstance(error, EmptyTableError):
+                    self.emptied.append(source.path)
+
+    def land(self, filings: list[Filing]) -> None:
+        fresh = [filing for filing in filings if not self._is_known(filing.filing_id)]
         self.result.known += len(filings) - len(fresh)  # copies of a file that this run has just landed
         if not fresh:
             return
-        self._known.update(filing.filing_id for _, filing in fresh)
         rows = [
             {
                 "filing_id": filing.filing_id,
-                "source_file": task.source.name,
-                "source_row": row,
-                "source_path": task.source.path,
-                "source_hash": task.source_hash,
                 "load_number": self._load_number,
+                "reader_version": reader_version(),
                 **dict.fromkeys(FIELDS) | filing.facts.values,
                 "mdna_status": filing.mdna_status,
                 "section": filing.section,
@@ -85,76 +125,90 @@ class _Landing:
                 "text_length": len(filing.text),
                 "integrity": integrity(filing.text),
             }
-            for row, filing in fresh
+            for filing in fresh
         ]
-        origins = pa.array(
-            [list(filing.facts.origins.items()) for _, filing in fresh], pa.map_(pa.string(), pa.string())
-        )
-        self._connection.register("landed", pa.Table.from_pylist(rows).append_column("origins", origins))
-        self._connection.execute("insert into raw.filings by name from landed")
-        self._connection.unregister("landed")
-        self.result.new += len(rows)
+        origins = pa.array([list(each.facts.origins.items()) for each in fresh], pa.map_(pa.string(), pa.string()))
+        again = sum(filing.filing_id in self._versions for filing in fresh)
+        landed = pa.Table.from_pylist(rows).append_column("origins", origins)
+        with self._store.viewing(landed=landed), self._store.transaction():
+            if again:
+                changed = "select filing_id from landed anti join raw.filings using (filing_id, section, text_hash)"
+                holdings.forget_sentences(self._store, changed)
+                self._connection.execute("delete from raw.filings where filing_id in (select filing_id from landed)")
+            self._connection.execute("insert into raw.filings by name from landed")
+        self._versions.update((filing.filing_id, reader_version()) for filing in fresh)
+        self.result.new += len(fresh) - again
+        self.result.read_again += again
 
-    def record_sources(self) -> None:
-        rows = [
-            {
-                "source_path": path,
-                "source_hash": digest,
-                "is_whole": self._known.issuperset(ids),
-                "filing_ids": ids,
-            }
-            for path, (digest, ids) in self._read.items()
-            if not self._known.isdisjoint(ids)
-        ]
-        if rows:
-            self._connection.register("read_now", pa.Table.from_pylist(rows))
-            self._connection.execute(
-                "begin; delete from raw.sources where source_path in (select source_path from read_now);"
-                "insert into raw.sources by name from read_now; commit"
-            )
-            self._connection.unregister("read_now")
+    def record(self, files: list[Source]) -> list[str]:
+        """Returns the stored paths whose files are gone."""
+        unseen = [each for each in holdings.stored_sources(self._store) if each.path not in self.seen]
+        gone = [each.path for each in unseen if not each.is_on_disk]
+        opened = {file.path for file in files}
+        unopened = Places(Path(each.source.path) for each in self.result.failures)
+        left_archive = [each.path for each in unseen if each.file_path in opened and each.path not in unopened]
+        holdings.record(self._store, self.readings, self.emptied + left_archive, gone + left_archive)
+        return gone
 
 
 def _forget_old_errors(store: Store, files: list[Source]) -> None:
     """An error stands until its file is read again or is gone."""
     retried = {source.path for source in files}
-    for (path,) in store.connection.execute("select distinct source_path from raw.errors").fetchall():
-        on_disk = path.partition("!/")[0]
-        if on_disk in retried or not Path(on_disk).exists():
+    for path in store.column("select distinct source_path from raw.errors"):
+        if path.partition("!/")[0] in retried or is_gone(path):
             store.connection.execute("delete from raw.errors where source_path = ?", [path])
 
 
-def ingest(store: Store, settings: Settings, paths: list[Path], metadata: Path | None = None) -> Landed:
+def _to_read_again(store: Store, files: list[Source]) -> dict[Source, dict[str, str]]:
+    """The other files that an earlier reader read, each with its paths and their hashes."""
+    given = {file.path for file in files}
+    tried = {each.path for each in holdings.stored_sources(store, "reader_version = ?", reader_version())}
+    found: dict[Source, dict[str, str]] = defaultdict(dict)
+    for each in holdings.outdated_sources(store):
+        if each.file_path not in given and each.path not in tried and each.is_on_disk:
+            member = each.path.removeprefix(each.file_path).replace("!/", "/")
+            file = Source(each.name.removesuffix(member), each.file_path, Path(each.given_path))
+            found[file][each.path] = each.source_hash
+    return found
+
+
+def ingest(
+    store: Store, settings: Settings, paths: list[Path], metadata: Path | None = None, prune: bool = False
+) -> Landed:
     """A bad file is recorded and named, and the others go on. A bad `metadata` table stops everything first."""
-    files, lists = find_files(paths, skip=[store.folder, *([metadata] if metadata else [])])
-    stated = read_stated(metadata) if metadata else []
-    _forget_old_errors(store, files + [Source.of(table) for table in lists])
+    found, lists = find_files(paths, skip=[store.folder, *([metadata] if metadata else [])])
+    files = [each for each in found if each.file and not is_own_file(each.file)]
+    explicit = [StatedTable(metadata, read_stated(metadata), is_explicit=True)] if metadata else []
+    loads.begin_load(store, paths, metadata)
+    _forget_old_errors(store, found + [Source.of(table) for table in lists])
     landing = _Landing(store)
+    landing.result.skipped = len(found) - len(files)
+    wanted: dict[Source, dict[str, str] | None] = {**dict.fromkeys(files), **_to_read_again(store, files)}
 
     def tasks() -> Iterator[Task]:
-        with progress("Reading files", len(files)) as advance:
-            for file in files:
-                for source, content in unpack(file):
-                    try:
-                        if isinstance(content, InputError):
-                            raise content
-                        yield from landing.tasks(source, content)
-                    except InputError as error:
-                        landing.fail(Failure(source, None, str(error)))
+        with store.progress("Reading files", len(wanted)) as advance:
+            for file, only in wanted.items():
+                yield from landing.tasks(file, only)
                 advance(1)
 
     is_local = settings.engine == "local"
     outcomes = parse_all(tasks(), settings.parse_timeout) if is_local else parse_on_ray(tasks(), settings)
-    for task, filings, failures in outcomes:
-        landing.land(task, filings)
+    for _, filings, failures in outcomes:
+        landing.land([filing for _, filing in filings])
         for failure in failures:
             landing.fail(failure)
-    landing.record_sources()
+    tables = []
     for table in lists:
         try:
-            apply_stated(store, table, read_stated(table), is_explicit=False)
+            tables.append(StatedTable(table, read_stated(table), is_explicit=False))
         except InputError as error:
             landing.fail(Failure(Source.of(table), None, str(error)))
-    if metadata:
-        apply_stated(store, metadata, stated, is_explicit=True)
+    with store.transaction():
+        gone = landing.record(files)
+        loads.end_loads(store, Places(paths))
+        if not loads.unfinished_paths(store):  # or what another load has landed so far would be read twice
+            holdings.drop_unheld(store)
+        if prune:
+            landing.result.pruned = removal.prune(store, paths, gone)
+        apply_stated(store, tables + explicit)
     return landing.result

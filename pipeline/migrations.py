@@ -35,6 +35,48 @@ _MIGRATIONS = [
     );
     create table raw.review_verdicts (text_hash varchar, labels varchar[]);
     """,
+    """
+    -- The filings that each file holds, or held in an earlier version. One that no file has is deleted.
+    create table raw.holdings (source_path varchar, filing_id varchar, source_row integer, is_current boolean);
+    insert into raw.holdings
+        select distinct listed.source_path, filing_id, filings.source_row, true
+        from (select source_path, unnest(filing_ids) as filing_id from raw.sources) as listed
+        join raw.filings using (filing_id);
+    insert into raw.holdings
+        select source_path, filing_id, source_row, source_path not in (select source_path from raw.sources)
+        from raw.filings anti join raw.holdings using (source_path, filing_id);
+
+    -- Each file as it was read last. `given_path` is its path before links are followed.
+    create or replace table raw.sources as
+        select
+            source_path, coalesce(named.source_file, source_path) as source_file, source_path as given_path,
+            coalesce(old.source_hash, named.source_hash) as source_hash, null::timestamp as modified_at,
+            null::varchar as reader_version, coalesce(old.is_whole, false) as is_whole
+        from raw.sources as old
+        full join (
+            select source_path, arg_max(source_file, load_number) as source_file,
+                arg_max(source_hash, load_number) as source_hash
+            from raw.filings group by source_path
+        ) as named using (source_path);
+    alter table raw.filings drop column source_file;
+    alter table raw.filings drop column source_row;
+    alter table raw.filings drop column source_path;
+    alter table raw.filings drop column source_hash;
+    alter table raw.filings add column reader_version varchar;
+
+    -- A fact for each table that states it. A NULL path stands for a table that was not recorded.
+    create or replace table raw.overrides as
+        select *, null::varchar as table_path, 0 as table_number from raw.overrides;
+    alter table raw.events add column source_path varchar;
+    alter table raw.quality add column checked_hash varchar;
+    create table raw.unfinished_loads (path varchar, metadata_path varchar);
+    -- It has a row while text that was removed may still lie in the file.
+    create table raw.erasures (asked_at timestamp);
+
+    create schema if not exists intermediate;
+    alter table if exists intermediate.int_sentences add column splitter_version varchar;
+    alter table if exists intermediate.int_compared_reports add column splitter_version varchar
+    """,
 ]
 FORMAT_VERSION = len(_MIGRATIONS)
 

@@ -1,52 +1,86 @@
-"""Store what a metadata table states about landed filings. It outlives the run, and staging prefers it."""
+"""Store what metadata tables state about landed filings. It outlives the run, and staging prefers it."""
 
+from dataclasses import dataclass
 from pathlib import Path
 
 import pyarrow as pa
 
 from cogdebias.core.progress import note
 from cogdebias.ingestion.metadata.stated import Candidate, StatedRow, match
+from cogdebias.ingestion.sources import Source
+from cogdebias.pipeline.places import Places, is_gone
 from cogdebias.pipeline.store import Store
 
+# Earlier versions of a file are matched by nothing, so that they cannot change what a row matches.
 _CANDIDATES = """
-    with paths as (select unnest(filing_ids) as filing_id, source_path from raw.sources),
-    stated as (select filing_id, map(list(field), list(value)) as stated from raw.overrides group by 1)
     select
-        filing_id, coalesce(paths.source_path, filings.source_path),
-        coalesce(stated['company_id'], company_id), coalesce(stated['ticker'], ticker),
-        coalesce(stated['company_name'], company_name), coalesce(stated['market'], market),
-        coalesce(stated['fiscal_year']::integer, fiscal_year),
-        coalesce(stated['genre'], genre), coalesce(stated['is_amendment']::boolean, is_amendment, false)
-    from raw.filings
-    left join paths using (filing_id)
-    left join stated using (filing_id)
+        filing_id, source_path, company_id, ticker, company_name, market, fiscal_year, genre,
+        coalesce(is_amendment, false)
+    from raw.stated_filings join raw.holdings using (filing_id)
+    where is_current
+    order by all
 """
-_UPSERT = """
-    begin;
-    create temporary table changed as
-        (from stated anti join (from raw.overrides where is_explicit) as kept
-            on stated.filing_id = kept.filing_id and stated.field = kept.field and not stated.is_explicit)
-        except from raw.overrides;
-    insert or replace into raw.overrides from changed;
-    delete from raw.quality where filing_id in (select filing_id from changed);
-    drop table changed;
-    commit
-"""
+_LOST = "(table_path is null or table_path in (select unnest(?::varchar[])))"
 
 
-def apply_stated(store: Store, table: Path, rows: list[StatedRow], is_explicit: bool) -> None:
-    """A folder's own table speaks only of the files in that folder, and never undoes what `--metadata` stated."""
-    candidates = [Candidate(*row) for row in store.connection.execute(_CANDIDATES).fetchall()]
-    if not is_explicit:
-        candidates = [each for each in candidates if Path(each.path).is_relative_to(table.parent.resolve())]
-    values, unmatched = match(rows, candidates)
+@dataclass(frozen=True)
+class StatedTable:
+    file: Path
+    rows: list[StatedRow]
+    is_explicit: bool  # passed with --metadata, and not found in a folder
+
+    @property
+    def path(self) -> str:
+        return Source.of(self.file).path
+
+
+def _candidates(store: Store, table: StatedTable) -> list[Candidate]:
+    """A folder's own table speaks only of the files in that folder."""
+    candidates, folder = store.connection.execute(_CANDIDATES).fetchall(), Places([table.file.parent])
+    return [each for row in candidates if (each := Candidate(*row)).path in folder or table.is_explicit]
+
+
+def _apply(store: Store, table: StatedTable, lost: list[str]) -> None:
+    """A table that is gone, or was never recorded, may be this one under another path. It yields what this restates."""
+    values, unmatched = match(table.rows, _candidates(store, table))
     for row in unmatched:
-        note(f"warning: {table}, row {row.number} ({row.description}) matches no filing, or files in several folders")
-    if values:
-        records = [
-            {"filing_id": id_, "field": name, "value": str(value), "is_explicit": is_explicit}
-            for (id_, name), value in values.items()
-        ]
-        store.connection.register("stated", pa.Table.from_pylist(records))
-        store.connection.execute(_UPSERT)
-        store.connection.unregister("stated")
+        note(
+            f"warning: {table.file}, row {row.number} ({row.description}) matches no filing, "
+            "or files in several folders"
+        )
+    stated = {
+        "filing_id": pa.array([filing_id for filing_id, _ in values], pa.string()),
+        "field": pa.array([name for _, name in values], pa.string()),
+        "value": pa.array(map(str, values.values()), pa.string()),
+    }
+    with store.viewing(stated=pa.table(stated)):
+        store.connection.execute(
+            f"delete from raw.overrides where is_explicit and ? and {_LOST} "
+            "and (filing_id, field) in (select filing_id, field from stated)",
+            [table.is_explicit, lost],
+        )
+        store.connection.execute(
+            "insert into raw.overrides select *, ?, ?, (select coalesce(max(table_number), 0) + 1 from raw.overrides) "
+            "from stated",
+            [table.is_explicit, table.path],
+        )
+
+
+def apply_stated(store: Store, tables: list[StatedTable]) -> None:
+    """In order. Each table replaces all that it stated before."""
+    paths = store.column("select distinct table_path from raw.overrides where table_path is not null")
+    lost = list(filter(is_gone, paths))
+    for table in tables:
+        store.connection.execute(
+            "delete from raw.overrides where table_path = ? and (? or not is_explicit)", [table.path, table.is_explicit]
+        )
+        if not table.is_explicit and store.value(
+            f"select count(*) from raw.overrides where not is_explicit and {_LOST}", lost
+        ):
+            store.connection.execute(
+                f"delete from raw.overrides where not is_explicit and {_LOST} "
+                "and filing_id in (select unnest(?::varchar[]))",
+                [lost, [each.filing_id for each in _candidates(store, table)]],
+            )
+    for table in tables:
+        _apply(store, table, lost)

@@ -10,7 +10,7 @@ from cogdebias.pipeline import PUBLISHED_FILE
 from cogdebias.pipeline.migrations import FORMAT_VERSION, refuse_newer
 
 
-def _literal(value: Path | str) -> str:
+def literal(value: Path | str) -> str:
     return "'" + str(value.resolve() if isinstance(value, Path) else value).replace("'", "''") + "'"
 
 
@@ -19,10 +19,10 @@ def _copy_marts(connection: duckdb.DuckDBPyConnection) -> None:
     own = "where database_name = current_database() and schema_name = 'main' and not internal"
     for mart, comment in connection.execute(f"select table_name, comment from duckdb_tables() {own}").fetchall():
         connection.execute(f'create table draft.main."{mart}" as from main."{mart}"')
-        connection.execute(f'comment on table draft.main."{mart}" is {_literal(comment or "")}')
+        connection.execute(f'comment on table draft.main."{mart}" is {literal(comment or "")}')
     columns = f"select table_name, column_name, comment from duckdb_columns() {own} and comment is not null"
     comments = [
-        f'comment on column draft.main."{mart}"."{column}" is {_literal(comment)};'
+        f'comment on column draft.main."{mart}"."{column}" is {literal(comment)};'
         for mart, column, comment in connection.execute(columns).fetchall()
     ]
     connection.execute(f"begin; {''.join(comments)} commit")
@@ -33,7 +33,7 @@ def publish(connection: duckdb.DuckDBPyConnection, folder: Path, build_key: str,
     draft = folder / f".{PUBLISHED_FILE}.draft"
     for leftover in folder.glob(f"{draft.name}*"):
         leftover.unlink()
-    connection.execute(f"attach {_literal(draft)} as draft (storage_version 'v1.0.0')")
+    connection.execute(f"attach {literal(draft)} as draft (storage_version 'v1.0.0')")
     try:
         _copy_marts(connection)
         connection.execute(
@@ -54,9 +54,7 @@ def open_published(folder: Path) -> duckdb.DuckDBPyConnection:
     path = folder / PUBLISHED_FILE
     if path.exists():
         try:
-            connection.execute(
-                f"attach {_literal(path)} as bias (read_only); set search_path = 'memory.main,bias.main'"
-            )
+            connection.execute(f"attach {literal(path)} as bias (read_only); set search_path = 'memory.main,bias.main'")
             [(version,)] = connection.execute("select format_version from warehouse_info").fetchall()
         except duckdb.Error as error:
             hint = (

@@ -8,6 +8,7 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 from cogdebias.core.errors import CogDeBiasError
 from cogdebias.pipeline import REVIEWS_FILE
@@ -65,28 +66,38 @@ def waiting(folder: Path) -> list[tuple[str, str]]:
         return reviews.execute(f"select distinct text_hash, text from draws where {unanswered} order by 1").fetchall()
 
 
-def given_verdicts(folder: Path) -> list[tuple[str, str | None, list[str]]]:
+class Verdict(NamedTuple):
+    text: str
+    firm_id: str | None
+    labels: list[str]
+
+
+def given_verdicts(folder: Path) -> list[Verdict]:
     """Each reviewed text, with its firm and the categories that it was judged to show."""
     query = "select text, min(firm_id), verdicts.labels from draws join verdicts using (text_hash) group by text_hash"
     with open_reviews(folder) as reviews:
-        given = [(text, firm, json.loads(labels)) for text, firm, labels in reviews.execute(query)]
+        given = [Verdict(text, firm, json.loads(labels)) for text, firm, labels in reviews.execute(query)]
     if not given:
         raise CogDeBiasError(f"the warehouse in {folder} holds no verdicts: see `cogdebias review`")
     return given
 
 
 def copy_reviews(store: Store) -> None:
-    """Into the landing tables, for dbt."""
+    """Into the landing tables, for dbt. The text of a filing that was removed stays behind."""
     if not (store.folder / REVIEWS_FILE).exists():
         return
     import pyarrow as pa
 
+    loaded = set(store.column("select filing_id from raw.filings"))
     with open_reviews(store.folder) as reviews:
         for table, query in _COPIES.items():
             found = reviews.execute(query)
             names = [column[0] for column in found.description]
             rows = [dict(zip(names, row, strict=True)) for row in found]
             rows = [row | {"labels": json.loads(row["labels"])} if "labels" in row else row for row in rows]
+            for row in rows:
+                if "sentence_id" in row and row["sentence_id"].rpartition("-")[0] not in loaded:
+                    row["text"] = None
             store.connection.execute(f"delete from raw.{table}")
             if rows:
                 store.connection.from_arrow(pa.Table.from_pylist(rows)).insert_into(f"raw.{table}")

@@ -1,5 +1,6 @@
 """What a warehouse holds, and what is left to do, in words."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from duckdb import DuckDBPyConnection
@@ -7,22 +8,22 @@ from duckdb import DuckDBPyConnection
 from cogdebias.core.errors import ServerError
 from cogdebias.core.settings import Settings
 from cogdebias.core.taxonomy import CATEGORIES, SECTORS
-from cogdebias.pipeline import PUBLISHED_FILE, steps
-from cogdebias.pipeline.build import build_key
-from cogdebias.pipeline.published import open_published, published_key
-from cogdebias.pipeline.store import BusyError, open_store
+from cogdebias.pipeline import PUBLISHED_FILE
+from cogdebias.pipeline.backlog import Backlog
+from cogdebias.pipeline.holdings import outdated_sources
+from cogdebias.pipeline.loads import describe_unfinished
+from cogdebias.pipeline.published import open_published
+from cogdebias.pipeline.store import BusyError, Store, activity, look_into_store
 from cogdebias.udfs.client import shared_client
 
 _SHOWN = 10
 
 
-def _listed(title: str, rows: list[tuple[str, ...]]) -> list[str]:
-    more = (
-        [f"  and {len(rows) - _SHOWN:,} more: see the tables filings and ingest_errors"] if len(rows) > _SHOWN else []
-    )
-    return (
-        [f"{title}: {len(rows):,}", *(f"  {name}: {reason}" for name, reason in rows[:_SHOWN]), *more] if rows else []
-    )
+def _listed(
+    title: str, rows: Sequence[tuple[str, ...]], more: str = ": see the tables filings and ingest_errors"
+) -> list[str]:
+    lines = [f"{title}: {len(rows):,}", *(f"  {name}: {reason}" for name, reason in rows[:_SHOWN])] if rows else []
+    return lines + ([f"  and {len(rows) - _SHOWN:,} more{more}"] if len(rows) > _SHOWN else [])
 
 
 def _describe_llm(marts: DuckDBPyConnection) -> list[str]:
@@ -70,20 +71,37 @@ def describe_published(folder: Path) -> list[str]:
     return lines + ([f"Sector unknown: {unplaced:,} (state sectors with --metadata)"] if unplaced else [])
 
 
-def describe_pending(folder: Path, settings: Settings) -> str:
+def _describe_readings(store: Store) -> list[str]:
+    sources = outdated_sources(store)
+    lists = {
+        "Files that an earlier version read": [
+            (each.name, "`cogdebias run` on it reads it again") for each in sources if each.is_on_disk
+        ],
+        "Files that an earlier version read, and that are gone": [
+            (each.name, "its stored text stays") for each in sources if not each.is_on_disk
+        ],
+    }
+    return [line for title, rows in lists.items() for line in _listed(title, rows, more="")]
+
+
+def _describe_backlog(store: Store, settings: Settings) -> str:
+    if unfinished := describe_unfinished(store):
+        return f"Nothing can be built, because {unfinished}"
     try:
-        with open_store(folder) as store:
-            versions = shared_client(settings).versions()
-            if build_key(store, settings, versions) == published_key(folder):
-                return "Up to date: nothing is left to do"
-            landed, errors = (store.value(f"select count(*) from raw.{table}") for table in ("filings", "errors"))
-            unscored = steps.SCORE.count_left(store, versions) if store.has_table("intermediate.int_sentences") else 0
-            return (
-                f"Loaded {landed:,} filings, and {errors:,} failed. Left for `cogdebias build`: "
-                f"{steps.CUT.count_left(store, versions):,} filings to cut, {unscored:,} distinct sentences to score, "
-                "and publishing"
-            )
-    except BusyError:
-        return "Another command is writing to this warehouse now"
+        backlog = Backlog(store, settings, shared_client(settings).versions())
     except ServerError as error:
         return f"What is left to do is unknown: {error}"
+    if backlog.is_empty():
+        return "Up to date: nothing is left to do"
+    landed, errors = (store.value(f"select count(*) from raw.{table}") for table in ("filings", "errors"))
+    return f"Loaded {landed:,} filings, and {errors:,} failed. Left for `cogdebias build`: {backlog.describe()}"
+
+
+def describe_pending(folder: Path, settings: Settings) -> list[str]:
+    """It never makes a writer fail, and never waits for one."""
+    try:
+        with look_into_store(folder, settings.memory_limit) as store:
+            return [*_describe_readings(store), _describe_backlog(store, settings)]
+    except BusyError:
+        doing = activity(folder)
+        return ["Another command is writing to this warehouse now", *([f"  {doing}"] if doing else [])]

@@ -18,7 +18,10 @@ def _llm_versions(settings: Settings) -> list[str | None]:
     from cogdebias.serving.llm.prompts import Prompts
 
     prompts, chats = Prompts(settings), {False: judging_chat(settings), True: rewriting_chat(settings)}
-    return [f"{chat.model}@{prompts.digest(of_rewrites)}" if chat else None for of_rewrites, chat in chats.items()]
+    return [
+        f"{chat.model}@{prompts.digest(of_rewrites)}+{chat.server_hash}" if chat else None
+        for of_rewrites, chat in chats.items()
+    ]
 
 
 def model_version_of(settings: Settings) -> str:

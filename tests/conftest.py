@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+import tarfile
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -10,9 +11,13 @@ import pytest
 from hypothesis import settings
 from invented_panel import write_panel
 
+from cogdebias.ingestion.workers import parse
+from cogdebias.pipeline import landing
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=80, database=None)
 settings.load_profile("seeded")
 
+SLOWEST = ("test_faults", "test_ray", "test_fused_build", "test_train", "test_corrections", "test_any_history")
 COMMAND = [sys.executable, "-m", "cogdebias"]
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
@@ -88,6 +93,20 @@ def panel(tmp_path_factory, server_env):
     return folder / "w"
 
 
+@pytest.fixture
+def released(tmp_path):
+    """A user's folder as release 56d054f left it. The input files are no longer where the warehouse saw them."""
+    with tarfile.open(Path(__file__).with_name("pipeline") / "released/56d054f.tar.xz") as archive:
+        archive.extractall(tmp_path / "released", filter="data")
+    return tmp_path / "released"
+
+
+@pytest.fixture
+def parses_here(monkeypatch):
+    """Loads use the real parser in this process, since starting the workers takes a second each time."""
+    monkeypatch.setattr(landing, "parse_all", lambda tasks, _: ((task, *parse(task)) for task in tasks))
+
+
 def pytest_collection_modifyitems(items):
     """The slowest files first, so that no core ends up waiting for the other."""
-    items.sort(key=lambda item: item.path.stem not in ("test_faults", "test_ray", "test_fused_build", "test_train"))
+    items.sort(key=lambda item: item.path.stem not in SLOWEST)

@@ -8,7 +8,19 @@ from typing import Any
 import httpx
 
 from cogdebias.core.errors import BudgetError, ServerError
-from cogdebias.core.protocol import LLM_FAULT, MAX_BODY_BYTES, MAX_TEXT_CHARS, MAX_TEXTS, OVER_BUDGET, Row, Versions
+from cogdebias.core.protocol import (
+    LLM_FAULT,
+    MAX_BODY_BYTES,
+    MAX_TEXT_CHARS,
+    MAX_TEXTS,
+    OVER_BUDGET,
+    AnswerRow,
+    EmbeddingRow,
+    EstimateRow,
+    ExplanationRow,
+    Row,
+    Versions,
+)
 from cogdebias.core.settings import Settings
 from cogdebias.serving.versions import versions_of
 from cogdebias.udfs.embedded import EmbeddedServer
@@ -117,7 +129,7 @@ class Client:
         self._versions = self._versions or versions_of(self._settings)
         return self._versions
 
-    def _rows(self, path: str, texts: list[str], per_call: int = 0, **fields: Any) -> list[Row]:
+    def _rows(self, path: str, texts: list[str], per_call: int = 0, **fields: Any) -> list[Any]:
         """A list among `fields` has an item for each text. An LLM gets `per_call` texts for each call in flight."""
         fields["texts"] = [text[: MAX_TEXT_CHARS + 1] for text in texts]  # enough for the server to refuse it
         budget, rows = self._settings.llm_budget, []
@@ -131,20 +143,20 @@ class Client:
     def score(self, texts: list[str], evidence: bool = False, llm: bool = False) -> list[Row]:
         return self._rows("/score", texts, 8 * llm, evidence=evidence, llm=llm)
 
-    def judge(self, texts: list[str], categories: list[str]) -> list[Row]:
+    def judge(self, texts: list[str], categories: list[str]) -> list[AnswerRow]:
         return self._rows("/judge", texts, 8, categories=categories)
 
-    def estimate(self, texts: list[str], categories: list[str]) -> list[Row]:
+    def estimate(self, texts: list[str], categories: list[str]) -> list[EstimateRow]:
         return self._rows("/estimate", texts, categories=categories)
 
     def mitigate(self, texts: list[str], categories: list[str], phrases: list[str | None] | None = None) -> list[Row]:
         by_llm = bool(texts) and self.versions().rewriter_version.startswith("llm")
         return self._rows("/mitigate", texts, by_llm, categories=categories, phrases=phrases or [])
 
-    def explain(self, texts: list[str], categories: list[str]) -> list[Row]:
+    def explain(self, texts: list[str], categories: list[str]) -> list[ExplanationRow]:
         return self._rows("/explain", texts, categories=categories)
 
-    def embed(self, texts: list[str]) -> list[Row]:
+    def embed(self, texts: list[str]) -> list[EmbeddingRow]:
         return self._rows("/embed", texts)
 
 

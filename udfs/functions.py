@@ -1,7 +1,9 @@
 """The SQL functions: each takes and gives Arrow arrays, and gives NULL for NULL."""
 
+import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from datetime import date
 from functools import partial
 from typing import Any
 
@@ -9,6 +11,8 @@ import duckdb
 import pyarrow as pa
 from duckdb.func import FunctionNullHandling, PythonUDFType
 
+from cogdebias.core.code import splitter_version
+from cogdebias.core.firms import Mention, Sighting, firm_ids
 from cogdebias.core.fusion import fusion_rules
 from cogdebias.core.protocol import Row
 from cogdebias.core.settings import Settings, load_settings
@@ -30,8 +34,10 @@ def _each(function: Callable[[str], Any]) -> Callable[[Column], list[Any]]:
     return lambda texts: [None if text is None else function(text) for text in texts]
 
 
-def _by_category(compute: Callable[[list[str], list[str]], list[Row]]) -> Callable[[Column, Column], list[Row | None]]:
-    def known_only(pairs: list[tuple[str, str]]) -> list[Row]:
+def _by_category(
+    compute: Callable[[list[str], list[str]], Sequence[object]],
+) -> Callable[[Column, Column], list[object]]:
+    def known_only(pairs: list[tuple[str, str]]) -> list[object]:
         known = [pair for pair in pairs if pair[1] in CATEGORIES]
         rows = dict(zip(known, compute([text for text, _ in known], [name for _, name in known]), strict=True))
         return [
@@ -62,6 +68,16 @@ def _public(client: Client, settings: Settings) -> dict[str, Function]:
     }
 
 
+def _firm_ids(listed: str) -> list[str | None]:
+    """For a JSON list of filings, each a mention and the two dates of a sighting."""
+    return firm_ids(
+        [
+            Sighting(Mention(*mention), *(day and date.fromisoformat(day) for day in days))
+            for mention, days in json.loads(listed)
+        ]
+    )
+
+
 def _for_dbt(client: Client, settings: Settings) -> dict[str, Function]:
     """Everything that a build stores. The models call each once a row, and with no NULL text."""
 
@@ -79,6 +95,7 @@ def _for_dbt(client: Client, settings: Settings) -> dict[str, Function]:
 
     return {
         "cogdebias_repeats": (pa.list_(types.FLAG), compare, 2),
+        "cogdebias_firm_ids": (types.TEXTS, _each(_firm_ids), 1),
         "cogdebias_set_up": (types.SET_UP, _each(set_up), 1),
         "cogdebias_detect": (types.DETECTION, detect, 2),
         "cogdebias_ask": (types.ANSWER, client.judge, 2),
@@ -111,3 +128,4 @@ def register_functions(connection: duckdb.DuckDBPyConnection) -> None:
         _add(connection, name, function)
     text = duckdb.sqltype("VARCHAR")
     connection.create_function("bias_model_version", lambda: client.versions().model_version, [], text)
+    connection.create_function("cogdebias_splitter_version", splitter_version, [], text)

@@ -19,6 +19,7 @@ Row = dict[str, Any]
 Numbered = Iterator[tuple[int, Row]]
 # Our name for a column, then the other names that it may have. Case, spaces and punctuation do not matter.
 Columns = Mapping[str, Sequence[str]]
+_HEADER = 0  # the number under which a reader gives the known columns, ahead of the rows
 _HEADER_WITHIN = 30
 _EXCEL_CELL_CHARS = 32_767
 _BLANKS = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "none", "nat", "-", "--", "\\n"})
@@ -55,6 +56,7 @@ def _under_header(grid: Iterable[Sequence[Any]], columns: Columns) -> Numbered:
     positions = _positions(header, columns)
     if not positions:
         return
+    yield _HEADER, dict.fromkeys(positions)
     for source in (opening[number:], lines):
         for at, cells in source:
             if any(_cell("", cell) is not None for cell in cells[len(header) :]):
@@ -137,7 +139,9 @@ def _parquet(data: bytes, columns: Columns) -> Numbered:
         if sum(file.metadata.row_group(at).total_byte_size for at in range(file.num_row_groups)) > MAX_EXPANDED_BYTES:
             raise InputError(f"the table expands to more than {MAX_EXPANDED_BYTES // 2**20:,} MB: split it")
         names = file.schema_arrow.names
-        batches = file.iter_batches(256, columns=[names[index] for index in _positions(names, columns).values()])
+        positions = _positions(names, columns)
+        yield _HEADER, dict.fromkeys(positions)
+        batches = file.iter_batches(256, columns=[names[index] for index in positions.values()])
         yield from _records(enumerate((record for batch in batches for record in batch.to_pylist()), 1), columns)
     except (pa.ArrowException, OSError) as error:
         raise InputError("the Parquet file is corrupt or incomplete") from error
@@ -151,11 +155,20 @@ READERS: dict[str, Callable[[bytes, Columns], Numbered]] = {
 }
 
 
-def read_rows(name: str, data: bytes, columns: Columns) -> Numbered:
-    """Each row with its number as an editor or spreadsheet shows it. Columns that we do not know are left out."""
+def _read(name: str, data: bytes, columns: Columns) -> Numbered:
     suffix = PurePath(name).suffix.lower()
     if not data.strip():
         raise InputError("the file is empty")
     if suffix not in READERS and suffix != ".txt":
         raise InputError(f"unsupported table type '{suffix}': save it as CSV, TSV, Excel, JSON Lines or Parquet")
     return READERS.get(suffix, _delimited)(data, columns)
+
+
+def read_rows(name: str, data: bytes, columns: Columns) -> Numbered:
+    """Each row with its number as an editor or spreadsheet shows it. Columns that we do not know are left out."""
+    return ((number, row) for number, row in _read(name, data, columns) if number != _HEADER)
+
+
+def known_columns(name: str, data: bytes, columns: Columns) -> set[str]:
+    """Those of `columns` that the table has, even if it has no rows."""
+    return next((set(row) for _, row in _read(name, data, columns)), set())

@@ -13,3 +13,10 @@
 {% macro forget_failures() -%}
     {% if is_incremental() and var('batch_size', none) is none %}delete from {{ this }} where error is not null{% endif %}
 {%- endmacro %}
+
+{# What another version of the splitter made is dropped before the first batch, and so made again. #}
+{% macro forget_other_splitters() -%}
+    {% if is_incremental() and not var('batch_size', none) -%}
+    delete from {{ this }} where splitter_version is distinct from (select cogdebias_splitter_version())
+    {%- endif %}
+{%- endmacro %}

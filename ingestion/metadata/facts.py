@@ -1,28 +1,9 @@
 """The facts kept about a filing, each with where it came from."""
 
 from dataclasses import dataclass, field
-from typing import Any, Final
+from typing import Any
 
-# Name and DuckDB type. Sector and size band may be stated; otherwise dbt derives them from the codes and value.
-FIELDS: Final = {
-    "company_id": "VARCHAR",
-    "company_name": "VARCHAR",
-    "ticker": "VARCHAR",
-    "market": "VARCHAR",
-    "form": "VARCHAR",
-    "genre": "VARCHAR",
-    "language": "VARCHAR",
-    "fiscal_year": "INTEGER",
-    "period_end_date": "DATE",
-    "filed_date": "DATE",
-    "accepted_at": "TIMESTAMP",
-    "sector": "VARCHAR",
-    "sic_code": "INTEGER",
-    "csrc_code": "VARCHAR",
-    "size_band": "VARCHAR",
-    "market_value_usd": "DOUBLE",
-    "is_amendment": "BOOLEAN",
-}
+from cogdebias.core.fields import FIELDS
 
 
 @dataclass

@@ -8,9 +8,9 @@ from typing import Any
 
 from cogdebias.core import forms
 from cogdebias.core.errors import InputError
+from cogdebias.core.firms import Firms, Key, Mention, keys_of
 from cogdebias.core.tables.columns import METADATA_COLUMNS, clean_metadata, day_orders, padded
-from cogdebias.core.tables.rows import Row, read_rows
-from cogdebias.core.text.script import letters
+from cogdebias.core.tables.rows import Row, known_columns, read_rows
 
 _COLUMNS = {**METADATA_COLUMNS, "source_file": ["file", "filename", "path", "文件", "文件名"]}
 _OF_ONE_FILING = {"form", "genre", "period_end_date", "filed_date", "accepted_at", "is_amendment"}
@@ -43,11 +43,19 @@ class Candidate:
     genre: str | None = "annual"
     is_amendment: bool = False
 
+    @property
+    def mention(self) -> Mention:
+        return Mention(self.market, self.company_id, self.ticker, self.company_name)
+
 
 def read_stated(table: Path) -> list[StatedRow]:
+    """A table whose rows were all taken out states nothing."""
     stated, where = [], ""
     try:
-        rows = list(read_rows(table.name, table.read_bytes(), _COLUMNS))
+        data = table.read_bytes()
+        rows = list(read_rows(table.name, data, _COLUMNS))
+        if not rows and known_columns(table.name, data, _COLUMNS) & {"source_file", "cik", *_COMPANY_KEYS}:
+            return []
         orders = day_orders(rows)
         for number, row in rows:
             where = f", row {number}"
@@ -69,11 +77,6 @@ def read_stated(table: Path) -> list[StatedRow]:
     return stated
 
 
-def _key(name: str, value: str) -> tuple[str, str]:
-    """A stock code is the company's id in China and Hong Kong, so numbers are compared as numbers."""
-    return ("code", value.lstrip("0")) if value.isdigit() else (name, letters(value))
-
-
 def _by_file(row: StatedRow, by_name: dict[str, list[Candidate]]) -> list[Candidate]:
     assert row.file
     file = PurePosixPath(row.file.lower().replace("../", ""))
@@ -88,15 +91,30 @@ def _by_file(row: StatedRow, by_name: dict[str, list[Candidate]]) -> list[Candid
     return beside or (ending if len({each.path for each in ending}) == 1 else [])
 
 
-def _by_company(stated: Row, by_company: dict[tuple[str, str], list[Candidate]]) -> list[Candidate]:
-    name = next((name for name in _COMPANY_KEYS if name in stated and by_company[_key(name, stated[name])]), None)
-    found = [
-        each
-        for each in (by_company[_key(name, stated[name])] if name else [])
-        if each.market is None or stated.get("market") in (None, each.market)
-    ]
-    if name and len({each.market for each in found} - {None}) > 1:  # 000001 in Shenzhen is not 00001 in Hong Kong
-        found = [each for each in found if stated[name] in (each.company_id, each.ticker, each.company_name)]
+class _ByFirm:
+    def __init__(self, candidates: list[Candidate]) -> None:
+        firms = Firms(each.mention for each in candidates)
+        self._ids = {mention: firms.id_of(mention) for mention in {each.mention for each in candidates}}
+        self._with_key: dict[Key, list[Mention]] = defaultdict(list)
+        self._of_firm: dict[str | None, list[Candidate]] = defaultdict(list)
+        for mention in self._ids:
+            for key in keys_of(mention):
+                self._with_key[key].append(mention)
+        for each in candidates:
+            self._of_firm[self._ids[each.mention]].append(each)
+
+    def filings_of(self, stated: Mention) -> list[Candidate]:
+        """All filings of the firms that were seen under the row's surest known key."""
+        seen = next((self._with_key[key] for key in keys_of(stated) if key in self._with_key), [])
+        seen = [each for each in seen if each.market is None or stated.market in (None, each.market)]
+        if len({each.market for each in seen} - {None}) > 1:  # 000001 in Shenzhen is not 00001 in Hong Kong
+            spellings = set(stated) - {None}
+            seen = [each for each in seen if spellings.intersection(each)]
+        return [each for id_ in dict.fromkeys(map(self._ids.get, seen)) for each in self._of_firm[id_]]
+
+
+def _by_company(stated: Row, by_firm: _ByFirm) -> list[Candidate]:
+    found = by_firm.filings_of(Mention(*map(stated.get, Mention._fields)))
     found = [each for each in found if stated.get("fiscal_year") in (None, each.fiscal_year)]
     if stated.keys() & _OF_ONE_FILING:  # a 10-K's form or date is not that of the same year's 10-Qs or amendments
         kind = stated.get("genre", "annual"), stated.get("is_amendment", False)
@@ -109,29 +127,24 @@ def match(rows: list[StatedRow], candidates: list[Candidate]) -> tuple[dict[tupl
 
     A row names a file, or else a company with an optional year. The more specific row wins.
     """
-    by_name, by_company = defaultdict(list), defaultdict(list)
+    by_name, by_firm = defaultdict(list), _ByFirm(candidates)
     for candidate in candidates:
         path = PurePosixPath(candidate.path.lower().replace("\\", "/"))
         by_name[path.name].append(candidate)
         by_name[path.stem].append(candidate)
-        for key in {_key(name, value) for name in _COMPANY_KEYS if (value := getattr(candidate, name))}:
-            by_company[key].append(candidate)
     values, unmatched = {}, []
     for row in sorted(rows, key=lambda row: (row.file is not None, "fiscal_year" in row.values)):
         stated = dict(row.values)
         if genre := forms.genre_of(stated.get("form")):
             stated = {"genre": genre, "is_amendment": bool(forms.is_amendment(stated["form"]))} | stated
-        found = _by_file(row, by_name) if row.file else _by_company(stated, by_company)
+        found = _by_file(row, by_name) if row.file else _by_company(stated, by_firm)
         if not found:
             unmatched.append(row)
         for each in found:
             for name, value in stated.items():
                 if name in ("company_id", "ticker"):  # the same number, less its zeros, is no new id
                     own = getattr(each, name)
-                    value = (
-                        own
-                        if own and _key(name, own) == _key(name, value)
-                        else padded(value, stated.get("market", each.market))
-                    )
+                    is_same = own and keys_of(Mention(**{name: own})) == keys_of(Mention(**{name: value}))
+                    value = own if is_same else padded(value, stated.get("market", each.market))
                 values[each.filing_id, name] = value
     return values, unmatched

@@ -26,7 +26,8 @@ class Cache:
                 raise CogDeBiasError(f"the LLM cache {path} has a newer format than this release reads: upgrade")
             self._database.executescript(
                 f"pragma journal_mode = wal; pragma synchronous = normal; pragma user_version = {_FORMAT};"
-                "create table if not exists answers (key text primary key, answer text) without rowid"
+                "create table if not exists answers (key text primary key, answer text) without rowid;"
+                "create table if not exists first_routes (name text primary key, route text) without rowid"
             )
         except (OSError, sqlite3.Error) as error:
             raise CogDeBiasError(f"cannot use {path} as the LLM cache ({error}): set COGDEBIAS_LLM_CACHE") from error
@@ -34,6 +35,13 @@ class Cache:
     @staticmethod
     def key(*parts: object) -> str:
         return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:32]
+
+    def name_for(self, name: str, route: str) -> str:
+        """A model at a host goes by `name` on the first route that is used, and by a longer one on any other."""
+        with self._turn:
+            self._database.execute("insert or ignore into first_routes values (?, ?)", [name, route])
+            [(first,)] = self._database.execute("select route from first_routes where name = ?", [name])
+        return name if route == first else name + route
 
     def get(self, key: str) -> Any:
         with self._turn:

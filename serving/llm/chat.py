@@ -1,5 +1,6 @@
 """One OpenAI-compatible server: bounded, patient with overload, and quick to give up on a dead one."""
 
+import hashlib
 import json
 import re
 import threading
@@ -14,6 +15,7 @@ from pydantic import SecretStr
 
 from cogdebias.core.errors import BudgetError, LlmError, ServerError
 from cogdebias.core.settings import Settings
+from cogdebias.serving.llm.cache import Cache
 
 _TRIES = 5
 _LONGEST_WAIT = 30
@@ -69,8 +71,10 @@ class Chat:
         address = httpx.URL(url.rstrip("/").removesuffix("/chat/completions"))
         self._key, self._model, self._setting = key.get_secret_value().strip() if key else "", model, setting
         self.name = f"the LLM server at {address.netloc.decode()}"  # a URL may hold a password
+        address = address.copy_with(path="/v1") if address.path == "/" else address
+        self._settings, self._host, self._route = settings, address.netloc.decode(), address.path
         self._http = httpx.Client(
-            base_url=address.copy_with(path="/v1") if address.path == "/" else address,
+            base_url=address,
             headers={b"Authorization": f"Bearer {self._key}".encode()} if self._key else {},
             timeout=settings.llm_timeout,
             limits=httpx.Limits(max_connections=None, max_keepalive_connections=settings.llm_concurrency),
@@ -118,9 +122,14 @@ class Chat:
         return names[0]
 
     @property
+    def server_hash(self) -> str:
+        """Two servers may give one name, such as `default`, to different models. So may two routes of a gateway."""
+        return hashlib.sha256(f"{self._host}{self._route}".encode()).hexdigest()[:8]
+
+    @cached_property
     def identity(self) -> str:
-        """For cache keys. Two servers may give one name, such as `default`, to different models."""
-        return f"{self.model} on {self.name}"
+        """For cache keys."""
+        return Cache(self._settings).name_for(f"{self.model} on {self.name}", self._route)
 
     def complete(self, prompt: str, meter: Meter, **options: Any) -> dict[str, Any]:
         """The first choice. There is no system message, since some chat templates refuse one."""

@@ -72,3 +72,21 @@ def test_outcomes_as_people_save_them(tmp_path):
     (tmp_path / "a.csv").write_text('ticker,year,outcome\nA,2023,"1,234"\n')
     with pytest.raises(CogDeBiasError, match=r"row 2.*thousands or decimals"):
         read_outcomes(tmp_path / "a.csv")
+
+
+def test_outcomes_follow_a_firm_through_its_names(tmp_path):
+    panel = pl.DataFrame(
+        [
+            ("US", "0000000123", "SAME", 2021),
+            ("US", None, "SAME", 2022),
+            ("US", "7", "OLD", 2021),
+            ("US", "8", "OLD", 2022),
+        ],
+        {"market": pl.String, "company_id": pl.String, "ticker": pl.String, "fiscal_year": pl.Int32},
+        orient="row",
+    )
+    (tmp_path / "a.csv").write_text(
+        "cik,ticker,year,outcome\n123,,2021,1\n123,,2022,2\n,OLD,2021,3\n,OLD,2022,4\n,OLD,2030,5\n"
+    )
+    matched, _ = outcomes.joined(panel, read_outcomes(tmp_path / "a.csv"))
+    assert matched.sort("outcome").rows() == [(*row, place + 1) for place, row in enumerate(panel.rows())]

@@ -176,3 +176,39 @@ def test_times_are_stored_in_utc(spelt):
 )
 def test_the_form_sets_the_genre(form, genre):
     assert landed("a.csv", f"form,text\n{form},Sales rose.")[0][1]["genre"] == genre
+
+
+def test_a_company_row_reaches_the_firms_filings_under_its_other_names(tmp_path):
+    (tmp_path / "meta.csv").write_text("ticker,sector\nSAME,Energy\n")
+    candidates = [
+        Candidate("both", "/a", "123", "SAME", None, "US", 2023),
+        Candidate("cik alone", "/b", "0000000123", None, None, "US", 2024),
+        Candidate("another", "/c", "456", None, None, "US", 2024),
+    ]
+    assert {filing for filing, _ in match(read_stated(tmp_path / "meta.csv"), candidates)[0]} == {"both", "cik alone"}
+
+
+def texts(header, *rows):
+    return [text.split("\n\n") for _, _, text in landed("a.csv", "\n".join([header, *rows]))]
+
+
+@pytest.mark.parametrize("form", ["10-K", ""])
+def test_rows_of_paragraphs_are_one_filing_in_order(form):
+    rows = [f"{ticker},2024,{form},{text}" for ticker, text in zip("ABAA", BODY, strict=True)]
+    assert texts("ticker,year,form,text", *rows) == [[BODY[1]], [BODY[0], BODY[2], BODY[3]]]
+
+
+def test_paragraph_numbers_give_the_order():
+    rows = [f"A,2024,{number},{text}" for number, text in zip((10, 2, 1), BODY, strict=False)]
+    assert texts("ticker,year,paragraph,text", *rows) == [BODY[2::-1]]
+
+
+@pytest.mark.parametrize("copy", [" ".join(BODY), " ".join(BODY[1:]) + " Rent rose.", BODY[0] + BODY[1][:60]])
+def test_a_copy_in_the_same_table_is_no_paragraph(copy):
+    found = texts("ticker,year,form,text", f"A,2024,10-K,{' '.join(BODY)}", f"A,2024,10-K,{copy}")
+    assert found == [[" ".join(BODY)], [copy]]
+
+
+@pytest.mark.parametrize("facts", ["A,2024,10-Q", "A,2024,call", ",2024,10-K", "A,,10-K"])
+def test_rows_that_may_be_of_several_filings_stay_apart(facts):
+    assert texts("ticker,year,form,text", f"{facts},{BODY[0]}", f"{facts},{BODY[1]}") == [[BODY[0]], [BODY[1]]]

@@ -15,7 +15,7 @@ from invented_panel import write_panel
 
 from cogdebias.core.errors import ServerError
 from cogdebias.core.settings import Settings
-from cogdebias.pipeline.store import open_store
+from cogdebias.pipeline.store import look_into_store, open_store
 from cogdebias.udfs.client import Client
 
 # Pauses at the nth call of a function, and says so, so that a signal lands inside the step.
@@ -62,8 +62,27 @@ def report(tmp_path):
 def test_a_second_writer_gets_a_clear_message(report, tmp_path):
     with open_store(tmp_path / "w"):
         refused = cli("run", report, "--warehouse", tmp_path / "w")
-        assert "Another command is writing" in cli("status", "--warehouse", tmp_path / "w").stdout
     assert (refused.returncode, "already writing" in refused.stderr) == (1, True)
+
+
+def test_status_answers_during_a_build_and_never_makes_one_fail(panel, tmp_path):
+    warehouse = shutil.copytree(panel, tmp_path / "w")
+    with open_store(warehouse) as store, store.progress("Scoring distinct sentences", 5000) as advance:
+        advance(2048)
+        shown = cli("status", "--warehouse", warehouse)
+    assert shown.returncode == 0
+    assert "Filings:   150" in shown.stdout
+    assert "Scoring distinct sentences: 2,048 of 5,000" in shown.stdout
+
+    def write():
+        with open_store(warehouse) as store:
+            return store.value("select count(*) from raw.filings")
+
+    with ThreadPoolExecutor() as pool:
+        with look_into_store(warehouse, "1GB"):
+            writer = pool.submit(write)
+            time.sleep(2.3)  # longer than one writer waits for another
+        assert writer.result() == 150
 
 
 def test_a_newer_warehouse_is_refused_untouched(report, tmp_path):
@@ -123,6 +142,9 @@ def test_a_killed_run_resumes(tmp_path, server_env):
         [(kept,)] = work.sql("select count(*) from intermediate.int_ml_scores").fetchall()
     assert 0 < kept < count
     assert (
+        f"{count - kept:,} distinct sentences to score" in cli("status", "--warehouse", warehouse, **server_env).stdout
+    )
+    assert (
         f"Scored {count - kept:,} new" in cli("run", tmp_path / "t.csv", "--warehouse", warehouse, **server_env).stdout
     )
     assert published(warehouse, "select count(*), count(p_recency) from sentences") == [(count, count)]
@@ -142,6 +164,10 @@ def test_a_signal_in_each_step_leaves_nothing_behind_and_loses_nothing(panel, gr
         left = psutil.wait_procs(children, timeout=3)[1]
         assert [each for each in left if each.status() != psutil.STATUS_ZOMBIE] == [], step
         assert (run.returncode != 0, "Traceback" in said) == (True, False), said
+        if step == STEPS[0]:
+            refused = cli("build", "--warehouse", warehouse, **server_env)
+            assert refused.returncode == 1
+            assert f"unfinished: finish it with `cogdebias run {growth[0]}`" in refused.stderr
         assert (warehouse / "bias.duckdb").read_bytes() == before
     assert cli("run", growth[0], "--warehouse", warehouse, **server_env).returncode == 0
     assert all_tables(warehouse) == growth[1]

@@ -99,6 +99,28 @@ def test_other_fusion_settings_call_no_llm_and_agree_with_bias_score(story, serv
     ]
 
 
+def test_a_released_warehouse_builds_whole_with_no_input_at_hand(served, released):
+    warehouse = released / "warehouse"
+    kept = (
+        "select filing_id, source_file, source_row, firm_id, fiscal_year, sector, fact_sources from filings",
+        "from sections",
+        "select sentence_id, text, is_repeated from sentences",
+        "from reviews",
+        "from stress_events",
+        "from ingest_errors",
+        "select market, category, reviewed_count, corrected_rate from corrected_rates",
+    )
+    before = [published(warehouse, f"{query} order by all") for query in kept]
+    done = cli("build", "--warehouse", warehouse, **served[1], COGDEBIAS_CALIBRATION=str(released / "calibration.json"))
+    assert done.returncode == 0, done.stderr
+    assert [published(warehouse, f"{query} order by all") for query in kept] == before
+    assert "Cutting filings into sentences: 9 of 9" in done.stderr
+    assert "24 stored answers named no server" in done.stderr
+    assert published(warehouse, f"select distinct llm_overconfidence from sentences where text = '{BOAST}'") == [(YES,)]
+    left_out = "select ticker from filings where not is_in_study order by 1"
+    assert published(warehouse, left_out) == [("EDIT",), ("GONE",), ("PARTS",)]
+
+
 def test_an_llms_rewrite_is_checked_and_retried(served):
     llm, env = served
     text = "There is no doubt that Orion will beat every rival in 2026."

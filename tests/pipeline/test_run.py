@@ -10,7 +10,7 @@ from pathlib import Path
 import duckdb
 import pytest
 from conftest import cli, published
-from invented import BODY, a_share, ten_k
+from invented import BODY, ten_k
 
 import cogdebias
 from cogdebias.cli.warehouse import SAMPLES
@@ -166,24 +166,6 @@ def test_an_open_reader_never_blocks_a_build_and_metadata_overrides(copy, tmp_pa
         copy,
         "select sector, sector_source from filings where company_id = 'B' or source_file like '%new.htm' order by 1",
     ) == [("Materials", "metadata"), ("Utilities", "metadata")]
-
-
-def test_an_edited_file_replaces_its_earlier_version(tmp_path, server_env):
-    report, table = tmp_path / "a.txt", tmp_path / "t.csv"
-    for figure, sector in (("8.2", "Energy"), ("9.9", "Utilities")):
-        report.write_text(a_share().replace("8.2", figure), encoding="utf-8")
-        table.write_text(f"sector,text\n{sector},{BODY[0]}\nMaterials,Costs fell {figure}%.\n")
-        cli("ingest", report, table, "--warehouse", tmp_path / "w")
-    cli("build", "--warehouse", tmp_path / "w", **server_env)
-    assert published(tmp_path / "w", "select sector from filings where is_in_study order by 1") == [
-        ("Materials",),
-        ("Utilities",),
-        (None,),
-    ]
-    assert published(
-        tmp_path / "w",
-        "select is_in_study from sentences join filings using (filing_id) where text like '%增长9.9%'",
-    ) == [(True,)]
 
 
 def test_another_threshold_needs_no_model(copy):

@@ -20,7 +20,7 @@ unit_tests:
   - name: stated_sectors_win_and_unknown_ones_stay_null
     model: int_filing_industries
     given:
-      - input: ref('stg_filings')
+      - input: ref('int_filings')
         rows:
           - {filing_id: stated, market: US, sector: Energy, sic_code: 2834, market_value_usd: 11000000000}
           - {filing_id: by_sic, market: US, sic_code: 2834, market_value_usd: 2000000000}
@@ -46,18 +46,18 @@ unit_tests:
       - input: ref('stg_filings')
         format: csv
         rows: |
-          filing_id,company_id,company_name,fiscal_year,genre,period_end_date,has_text,is_amendment,quality_failure
-          amendment,007,Acme Inc.,2024,annual,,true,true,
-          damaged,007,Acme Inc.,2024,annual,,true,,garbled
-          original,007,Acme Inc.,2024,annual,,true,,
-          pdf,,"ACME, INCORPORATED",2024,annual,,true,,
-          next_year,007,Acme Inc.,2025,annual,,true,,
-          first_quarter,007,Acme Inc.,2024,interim,2024-03-31,true,,
-          second_quarter,007,Acme Inc.,2024,interim,2024-06-30,true,,
-          no_company_1,,,2024,annual,,true,,
-          no_company_2,,,2024,annual,,true,,
-          no_year_1,007,Acme Inc.,,annual,,true,,
-          no_year_2,007,Acme Inc.,,annual,,true,,
+          filing_id,company_id,company_name,fiscal_year,genre,period_end_date,has_text,is_amendment,quality_failure,is_current
+          amendment,007,Acme Inc.,2024,annual,,true,true,,true
+          damaged,007,Acme Inc.,2024,annual,,true,,garbled,true
+          original,007,Acme Inc.,2024,annual,,true,,,true
+          pdf,,"ACME, INCORPORATED",2024,annual,,true,,,true
+          next_year,007,Acme Inc.,2025,annual,,true,,,true
+          first_quarter,007,Acme Inc.,2024,interim,2024-03-31,true,,,true
+          second_quarter,007,Acme Inc.,2024,interim,2024-06-30,true,,,true
+          no_company_1,,,2024,annual,,true,,,true
+          no_company_2,,,2024,annual,,true,,,true
+          no_year_1,007,Acme Inc.,,annual,,true,,,true
+          no_year_2,007,Acme Inc.,,annual,,true,,,true
     expect:
       format: csv
       rows: |
@@ -80,17 +80,81 @@ unit_tests:
       - input: ref('stg_filings')
         format: csv
         rows: |
-          filing_id,company_id,ticker,fiscal_year,genre,period_end_date
-          html,007,ACME,2024,annual,2024-12-28
-          row,,ACME,2024,annual,2024-12-31
-          transition,007,ACME,2024,annual,2024-06-30
+          filing_id,market,company_id,ticker,fiscal_year,genre,period_end_date,is_current
+          html,US,007,ACME,2024,annual,2024-12-28,true
+          row,US,,ACME,2024,annual,2024-12-31,true
+          row_without_market,,,ACME,2024,annual,2024-12-31,true
+          transition,US,007,ACME,2024,annual,2024-06-30,true
     expect:
       format: csv
       rows: |
         filing_id,duplicate_of
         html,
         row,html
+        row_without_market,html
         transition,
+
+  - name: the_fuller_copy_counts_and_of_equal_ones_the_newer
+    model: int_filing_exclusions
+    given:
+      - input: ref('stg_filings')
+        format: csv
+        rows: |
+          filing_id,ticker,fiscal_year,genre,text_hash,text_length,filed_date,source_path,source_row,modified_at,is_current,has_text
+          a_scrap,A,2024,annual,1,100,2025-02-01,new,1,2026-02-01,true,true
+          a_whole,A,2024,annual,2,900,2025-02-02,old,,2026-01-01,true,true
+          b_first,B,2024,annual,3,900,2025-02-01,old,,2026-01-01,true,true
+          b_filed_again,B,2024,annual,4,950,2025-06-01,new,,2026-02-01,true,true
+          c_misdated,C,2024,annual,5,900,2025-01-02,old,2,2026-01-01,true,true
+          c_redated,C,2024,annual,5,900,2025-02-01,new,2,2026-02-01,true,true
+          d_bare,,,document,6,900,,new,3,2026-02-01,true,true
+          d_named,D,2024,annual,6,900,,old,3,2026-01-01,true,true
+          e_old,,,document,7,900,,old,4,2026-01-01,true,true
+          e_new,,,document,7,900,,new,4,2026-02-01,true,true
+          f_deleted,F,2024,annual,8,900,,new,5,2026-02-01,false,true
+          f_left,F,2024,annual,9,100,,old,5,2026-01-01,true,true
+    expect:
+      format: csv
+      rows: |
+        filing_id,duplicate_of,exclusion_reason
+        a_scrap,a_whole,duplicates a report that is already here
+        a_whole,,
+        b_first,,
+        b_filed_again,b_first,duplicates a report that is already here
+        c_misdated,c_redated,duplicates a report that is already here
+        c_redated,,
+        d_bare,d_named,duplicates a report that is already here
+        d_named,,
+        e_old,e_new,duplicates a report that is already here
+        e_new,,
+        f_deleted,,replaced by a later version of its file
+        f_left,,
+
+  - name: a_report_takes_facts_from_its_copies_but_not_from_later_filings
+    model: int_filings
+    given:
+      - input: ref('stg_filings')
+        format: csv
+        rows: |
+          filing_id,sector,size_band,filed_date,is_amendment,modified_at,origins
+          kept,Energy,,2025-02-01,,2026-01-01,{sector=table}
+          newer,Utilities,,,,2026-02-01,{sector=table}
+          amendment,,small,,true,2026-03-01,{size_band=table}
+          filed_later,,mid,2025-06-01,,2026-03-01,{size_band=table}
+      - input: ref('int_filing_exclusions')
+        rows:
+          - {filing_id: kept}
+          - {filing_id: newer, duplicate_of: kept}
+          - {filing_id: amendment, duplicate_of: kept}
+          - {filing_id: filed_later, duplicate_of: kept}
+    expect:
+      format: csv
+      rows: |
+        filing_id,sector,size_band
+        kept,Utilities,
+        newer,Utilities,
+        amendment,,small
+        filed_later,,mid
 
   - name: a_previous_report_is_never_a_later_filing_or_years_away
     model: int_report_pairs
@@ -120,10 +184,13 @@ unit_tests:
         rows: [{stress_window_days: 90}]
       - input: ref('int_report_pairs')
         rows: [{filing_id: second_after, previous_filing_id: day_91}]
+      - input: ref('stg_events')
+        rows: [{event_date: 2008-09-15, market: US, is_replacement: false}]
       - input: ref('stress_events')
         rows:
           - {event_date: 2023-01-01, market: US, sector: Energy, is_shipped: true}
           - {event_date: 2020-01-01, market: US, sector: null, is_shipped: true}
+          - {event_date: 2008-09-15, market: US, sector: null, is_shipped: false}
       - input: ref('filings')
         format: csv
         rows: |
@@ -138,7 +205,9 @@ unit_tests:
           no_sector_whole_market,US,,2020-02-01
           no_date,US,Energy,
           no_events,HK,Energy,2023-02-01
-          before_the_list,US,Energy,2015-02-01
+          between_the_lists,US,Energy,2015-02-01
+          after_an_added_event,US,Energy,2008-10-01
+          before_it,US,Energy,2008-03-01
     expect:
       format: csv
       rows: |
@@ -153,4 +222,6 @@ unit_tests:
         no_sector_whole_market,true,true
         no_date,,
         no_events,,
-        before_the_list,,
+        between_the_lists,,
+        after_an_added_event,true,true
+        before_it,false,false

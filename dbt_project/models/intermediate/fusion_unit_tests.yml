@@ -76,6 +76,7 @@ unit_tests:
         rows: [{rule_id: 1}, {rule_id: 2, language: en}, {rule_id: 3, language: en, sector: Energy}]
       - input: ref('int_filing_industries')
         rows: [{filing_id: a, sector: Energy}, {filing_id: b}]
+      - {input: "ref('int_filing_languages')", rows: []}
       - input: ref('int_sentences')
         rows:
           - {filing_id: a, language: en, text: sector}

@@ -1,4 +1,4 @@
-{{ config(materialized='incremental', incremental_strategy='append') }}
+{{ config(materialized='incremental', incremental_strategy='append', pre_hook='{{ forget_other_splitters() }}') }}
 
 with pairs as materialized (
     select filing_id, previous_filing_id
@@ -15,7 +15,10 @@ lines as materialized (
     group by filing_id
 )
 
-select pairs.*, cogdebias_repeats(this.text, earlier.text) as is_repeated
+select
+    pairs.*,
+    cogdebias_repeats(this.text, earlier.text) as is_repeated,
+    (select cogdebias_splitter_version()) as splitter_version
 from pairs
 inner join lines as this on pairs.filing_id = this.filing_id
 inner join lines as earlier on pairs.previous_filing_id = earlier.filing_id

@@ -1,29 +1,17 @@
-with named as (
-    select
-        *,
-        ltrim(company_id, '0') as id_key,
-        nullif(regexp_replace(
-            lower(company_name), '\b(the|inc|incorporated|corp|corporation|co|company|ltd|limited|plc)\b|[^\pL\pN]', '', 'g'
-        ), '') as name_key
-    from {{ ref('stg_filings') }}
+with firms as (
+    {{ firm_ids(ref('stg_filings'), is_hindsight=true) }}
 ),
 
--- A PDF of a 10-K has no CIK. It takes that of the filings with its ticker or its name, where they agree on one.
-identified as (
+filings as (
     select
         *,
-        coalesce(
-            id_key,
-            case when ticker is not null and min(id_key) over same_ticker = max(id_key) over same_ticker
-                then min(id_key) over same_ticker end,
-            case when name_key is not null and min(id_key) over namesakes = max(id_key) over namesakes
-                then min(id_key) over namesakes end,
-            ticker,
-            name_key
-        ) as company_key,
-        strftime(period_end_date + 15, '%Y-%m') as period_month  -- sources differ by days on a 52/53-week year's end
-    from named
-    window namesakes as (partition by market, name_key), same_ticker as (partition by market, ticker)
+        strftime(period_end_date + 15, '%Y-%m') as period_month,  -- sources differ by days on a 52/53-week year's end
+        text_length * if(language = 'zh', 3, 1) as fullness,  -- a Han character says as much as three letters
+        quality_failure is not null as is_damaged,
+        is_amendment is true as is_amending
+    from {{ ref('stg_filings') }}
+    inner join firms using (filing_id)
+    where is_current
 ),
 
 -- One report a period. Letters, calls and drafts repeat only word for word.
@@ -35,55 +23,69 @@ dated as (
             when genre = 'annual' then fiscal_year::varchar
             when genre = 'interim' and period_month is not null then period_month
             when has_text then fiscal_year || text_hash
-        end as period_key
-    from identified
-    window same_year as (partition by market, company_key, genre, fiscal_year)
+        end as period_key,
+        if(firm_id is null or period_key is null, [filing_id], [firm_id, genre, section, period_key]) as report
+    from filings
+    window same_year as (partition by firm_id, genre, fiscal_year)
 ),
 
--- A file was changed and read again, and its new version holds this filing in another state.
-replaced as (
-    select distinct earlier.filing_id
-    from dated as earlier
-    inner join dated as later
-        on earlier.source_path = later.source_path
-        and later.is_in_latest_version
-        and (
-            (earlier.has_text and earlier.text_hash = later.text_hash)
-            or (
-                earlier.section = later.section
-                and earlier.company_key is not distinct from later.company_key
-                and earlier.fiscal_year is not distinct from later.fiscal_year
-                and (
-                    earlier.source_row is not distinct from later.source_row
-                    or (earlier.company_key is not null and earlier.period_key = later.period_key)
-                )
-            )
-        )
-    where not earlier.is_in_latest_version
+-- What puts a copy behind the others, the gravest first. The last is a row that a newer table has word for word.
+faulted as (
+    select
+        *,
+        [
+            is_damaged,
+            has_text is false,
+            is_amending,
+            (fullness < max(fullness) over alike / 2) is true,
+            (source_row is not null and modified_at < max(modified_at) filter (source_row is not null) over same_text) is true
+        ] as faults
+    from dated
+    window
+        alike as (partition by report, is_damaged, is_amending),
+        same_text as (partition by report, is_damaged, is_amending, text_hash)
+),
+
+timed as (
+    select *, (filed_date > min(filed_date) over (partition by report, faults)) is true as is_later from faulted
 ),
 
 ranked as (
     select
         *,
-        filing_id in (from replaced) as is_replaced,
         first_value(filing_id) over (
-            partition by market, company_key, genre, section, period_key
-            order by
-                filing_id in (from replaced), quality_failure is not null, not has_text,
-                is_amendment is true, filed_date, company_id is null, filing_id
-        ) as kept_filing_id
-    from dated
+            partition by report
+            order by faults, is_later, fullness desc, modified_at desc, load_number desc, filing_id
+        ) as kept_filing_id,
+        (list_count([firm_id, period_month, fiscal_year::varchar, nullif(genre, 'document')]), modified_at, load_number, filing_id) as standing
+    from timed
+),
+
+-- A text of unknown firm, period or genre yields to its copy in another file that says the same of it, or more.
+twins as (
+    select vague.filing_id, arg_max(twin.kept_filing_id, twin.standing) as kept_filing_id
+    from ranked as vague
+    inner join ranked as twin
+        on vague.text_hash = twin.text_hash
+        and vague.source_path != twin.source_path
+        and vague.standing < twin.standing
+        {% for name in ['firm_id', 'fiscal_year', 'period_month', 'filed_date'] -%}
+        and (vague.{{ name }} is null or vague.{{ name }} = twin.{{ name }})
+        {% endfor -%}
+        and vague.genre in ('document', twin.genre)
+    where vague.has_text and not twin.is_damaged and (len(vague.report) = 1 or vague.genre = 'document')
+    group by vague.filing_id
 )
 
 select
     filing_id,
-    -- From the filing's own facts, so that no later filing can change it.
-    coalesce(market, '') || ':' || coalesce(id_key, ticker, name_key) as firm_id,
-    case when company_key is not null and period_key is not null then nullif(kept_filing_id, filing_id) end as duplicate_of,
+    nullif(coalesce(twins.kept_filing_id, ranked.kept_filing_id), filing_id) as duplicate_of,
     case
-        when is_replaced then 'replaced by a later version of its file'
-        when quality_failure is not null then quality_failure
-        when duplicate_of is not null and is_amendment then 'amends a report that is already here'
+        when not loaded.is_current then 'replaced by a later version of its file'
+        when ranked.is_damaged then ranked.quality_failure
+        when duplicate_of is not null and ranked.is_amending then 'amends a report that is already here'
         when duplicate_of is not null then 'duplicates a report that is already here'
     end as exclusion_reason
-from ranked
+from {{ ref('stg_filings') }} as loaded
+left join ranked using (filing_id)
+left join twins using (filing_id)

@@ -1,5 +1,5 @@
 with filings as (
-    select * from {{ ref('stg_filings') }}
+    select * from {{ ref('int_filings') }}
 )
 
 select

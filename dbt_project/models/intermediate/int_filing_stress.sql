@@ -2,14 +2,15 @@ with events as (
     select * from {{ ref('stress_events') }}
 ),
 
--- The shipped list speaks only for its own years. A user's replacement is taken to be complete.
+-- The shipped list speaks for its own span, and an added event for its year. A user's replacement is taken to be complete.
 covered as (
-    select
-        market,
-        if(bool_or(is_shipped), least(min(year(event_date)), 2018), 0) as first_year,
-        if(bool_or(is_shipped), max(year(event_date)), 9999) as last_year
+    select market, least(min(year(event_date)), 2018) as first_year, max(year(event_date)) as last_year
     from events
+    where is_shipped
     group by market
+    union
+    select market, if(is_replacement, 0, year(event_date)), if(is_replacement, 9999, year(event_date))
+    from {{ ref('stg_events') }}
 ),
 
 -- Where the previous report's date is unknown, it is taken to be a year earlier, or a quarter for calls and interims.
@@ -28,12 +29,14 @@ dated as (
 met as (
     select
         filing_id,
-        year(filed_date) between first_year and last_year as is_covered,
+        exists (
+            from covered
+            where covered.market = dated.market and year(dated.filed_date) between first_year and last_year
+        ) as is_covered,
         events.sector is null or events.sector = dated.sector as is_own,
         filed_date - event_date <= window_days as is_in_window,
         event_date > previous_date as is_since_previous
     from dated
-    left join covered on dated.market = covered.market
     left join events on dated.market = events.market and event_date <= filed_date
 )
 

@@ -1,4 +1,4 @@
-{{ config(materialized='incremental', incremental_strategy='append') }}
+{{ config(materialized='incremental', incremental_strategy='append', pre_hook='{{ forget_other_splitters() }}') }}
 
 with uncut as materialized (
     select filing_id, section, text
@@ -34,5 +34,6 @@ select
     end_offset,
     text,
     md5(text) as text_hash,
-    detect_language(text) as language
+    detect_language(text) as language,
+    (select cogdebias_splitter_version()) as splitter_version
 from listed

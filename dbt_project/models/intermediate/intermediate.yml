@@ -5,7 +5,7 @@ models:
       - name: model_version
         data_tests: [not_null]
   - name: int_sentences
-    description: One row a sentence of a filing. A filing is cut once, and then keeps its sentences.
+    description: One row a sentence of a filing. A filing is cut once for each version of the splitter.
     columns:
       - name: filing_id
         data_tests: [not_null]
@@ -83,6 +83,10 @@ models:
     data_tests:
       - unique:
           arguments: {column_name: "filing_id || category || measure"}
+  - name: int_filings
+    description: One row a filing, with its firm. One that counts has the best of its copies' facts.
+  - name: int_filing_languages
+    description: One row a filing that was cut, with the language, if any, that only translates the other.
   - name: int_filing_industries
     description: One row a filing, with its sector and size band and where each came from.
     columns:

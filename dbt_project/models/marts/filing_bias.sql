@@ -16,8 +16,7 @@ with counted as (
         sum(is_self_assertion::integer)::bigint as self_assertion_count,
         sum((is_biased::integer) * (1 - is_repeated::integer))::bigint as new_count,
         sum((is_biased::integer) * (is_repeated::integer))::bigint as repeated_count,
-        count(*) filter (starts_with(score_error, 'LLM: ')) = 0 as is_complete,
-        least(avg((language = 'en')::integer), avg((language = 'zh')::integer)) > 0.25 as is_bilingual
+        count(*) filter (starts_with(score_error, 'LLM: ')) = 0 as is_complete
     from {{ ref('sentences') }}
     group by filing_id, section
 )
@@ -38,10 +37,13 @@ select
     fiscal_year,
     filed_date,
     counted.* exclude (filing_id, section),
+    is_bilingual,
+    translation_count,
     biased_count / nullif(scored_count, 0) as bias_rate,
     is_stress_period,
     is_next_after_stress
 from counted
 inner join {{ ref('filings') }} using (filing_id)
 inner join {{ ref('int_filing_stress') }} using (filing_id)
+left join {{ ref('int_filing_languages') }} using (filing_id)
 order by filing_id

@@ -40,7 +40,8 @@ models:
       - {name: new_count, description: "{{ doc('new_count') }}"}
       - {name: repeated_count, description: "{{ doc('repeated_count') }}"}
       - {name: is_complete, description: "{{ doc('is_complete') }}"}
-      - {name: is_bilingual, description: "Whether each language holds over a quarter of the sentences. Such a report says, and counts, everything twice."}
+      - {name: is_bilingual, description: "Whether each language holds over a quarter of the sentences. Of such a report, only the filing's `language` counts."}
+      - {name: translation_count, description: "Sentences of a bilingual report in its other language. They are in no other count, nor in `sentences`."}
       - {name: bias_rate, description: "{{ doc('bias_rate') }}"}
       - {name: is_stress_period, description: "{{ doc('is_stress_period') }}"}
       - {name: is_next_after_stress, description: "{{ doc('is_next_after_stress') }}"}
@@ -51,6 +52,7 @@ unit_tests:
     given:
       - input: ref('filings')
         rows: [{filing_id: a}, {filing_id: b}]
+      - {input: "ref('int_filing_languages')", rows: []}
       - input: ref('int_filing_stress')
         rows: [{filing_id: a}, {filing_id: b}]
       - input: ref('sentences')
@@ -71,6 +73,7 @@ unit_tests:
     given:
       - input: ref('filings')
         rows: [{filing_id: known}, {filing_id: unknown}]
+      - {input: "ref('int_filing_languages')", rows: []}
       - input: ref('int_filing_stress')
         rows: [{filing_id: known}, {filing_id: unknown}]
       - input: ref('sentences')

@@ -24,7 +24,6 @@ select
     market_value_usd,
     mdna_status,
     to_json(origins)::varchar as fact_sources
-from {{ ref('stg_filings') }}
+from {{ ref('int_filings') }}
 inner join {{ ref('int_filing_industries') }} as industries using (filing_id)
-inner join {{ ref('int_filing_exclusions') }} using (filing_id)
 order by filing_id

@@ -5,7 +5,7 @@ models:
       - name: model_version
         description: "The ML branch's model."
         data_tests: [unique, not_null]
-      - {name: llm_version, description: "The LLM's name and a hash of its prompts. NULL where there is none."}
+      - {name: llm_version, description: "The LLM's name, a hash of its prompts and one of its server's address. NULL where there is none."}
       - {name: rewriter_version, description: "A hash of what the rewrites depend on."}
       - {name: fusion_rules, description: "JSON: λ and the threshold, for any sentence and then by language and sector."}
       - {name: llm_cascade, description: "The cascade's setting."}

@@ -11,7 +11,7 @@ models:
       - {name: stratum, description: "`flagged`, `doubtful` (unflagged, with a probability of 0.02 or more) or `plain`."}
       - {name: sentence_id, description: "{{ doc('sentence_id') }}"}
       - {name: firm_id, description: "{{ doc('firm_id') }}"}
-      - {name: text, description: "{{ doc('text') }}"}
+      - {name: text, description: "The text. NULL once its filing has been removed."}
       - {name: labels, description: "Its flags when it was drawn."}
       - {name: verdict, description: "The categories that the reviewer saw. NULL until it is reviewed."}
       - {name: model_version, description: "The model whose scores made the strata."}

@@ -2,7 +2,7 @@ models:
   - name: stress_events
     description: "One row a stress event in use, and a market and sector that it struck."
     columns:
-      - {name: event_id, description: "The event. Loading one with the same id replaces it."}
+      - {name: event_id, description: "The event. One with the same id in a file that is loaded later replaces it."}
       - name: event_date
         description: "The day that it became public or took effect."
         data_tests: [not_null]

@@ -1,13 +1,15 @@
 sources:
   - name: raw
-    description: What `cogdebias ingest` landed. See `warehouse/migrations.py` for the columns.
+    description: What `cogdebias ingest` landed. See `pipeline/migrations.py` for the columns.
     tables:
       - name: filings
         description: One row a document or table row, with the facts read from it and its cleaned narrative.
+      - name: stated_filings
+        description: The same without the text, and with what metadata tables state in place of what was read.
       - name: sources
-        description: One row a file, with the filings in the version of it that was read last.
-      - name: overrides
-        description: One row a filing and field that a metadata table stated.
+        description: One row a file, as it was read last.
+      - name: holdings
+        description: One row a file and a filing that it holds, or held in an earlier version.
       - name: quality
         description: One row a filing that went through the quality gate. `failure` is NULL where it passed.
       - name: errors

@@ -22,19 +22,20 @@ models:
         data_tests: [not_null]
 
 unit_tests:
-  - name: stated_facts_win_field_by_field
+  - name: a_file_that_still_holds_a_filing_stands_for_it
     model: stg_filings
     given:
-      - input: source('raw', 'filings')
+      - input: source('raw', 'stated_filings')
+        rows: [{filing_id: moved}, {filing_id: dropped}, {filing_id: half_loaded}]
+      - input: source('raw', 'holdings')
         rows:
-          - {filing_id: a, fiscal_year: 2023, ticker: AAA}
-          - {filing_id: b, fiscal_year: 2023, ticker: BBB}
-      - input: source('raw', 'overrides')
-        rows:
-          - {filing_id: a, field: fiscal_year, value: "2024"}
-      - {input: "source('raw', 'sources')", rows: []}
+          - {filing_id: moved, source_path: /a, source_row: 2, is_current: false}
+          - {filing_id: moved, source_path: /b, source_row: 5, is_current: true}
+          - {filing_id: dropped, source_path: /a, source_row: 3, is_current: false}
+      - input: source('raw', 'sources')
+        rows: [{source_path: /a, source_file: a}, {source_path: /b, source_file: b}]
       - {input: "source('raw', 'quality')", rows: []}
     expect:
       rows:
-        - {filing_id: a, fiscal_year: 2024, ticker: AAA}
-        - {filing_id: b, fiscal_year: 2023, ticker: BBB}
+        - {filing_id: moved, source_file: b, source_row: 5, is_current: true}
+        - {filing_id: dropped, source_file: a, source_row: 3, is_current: false}

@@ -21,6 +21,7 @@ for command in (
     warehouse.run,
     warehouse.ingest,
     warehouse.build,
+    warehouse.remove,
     warehouse.status,
     warehouse.demo,
     query.sql,

@@ -11,6 +11,7 @@ import typer
 from cogdebias.cli import output
 from cogdebias.cli.options import DEFAULT_WAREHOUSE, Warehouse, require
 from cogdebias.cli.output import say
+from cogdebias.core.errors import CogDeBiasError
 from cogdebias.pipeline import PUBLISHED_FILE, WORK_FILE
 
 if TYPE_CHECKING:
@@ -32,9 +33,36 @@ Metadata = Annotated[
     Path | None,
     typer.Option(metavar="FILE", help="A table of facts that override those read from the filings."),
 ]
+Prune = Annotated[bool, typer.Option("--prune", help="Also remove what is gone from the given folders and files.")]
 EngineOption = Annotated[Engine | None, typer.Option(case_sensitive=False, help="Where to parse and score.")]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Count the calls to the LLM, make none and publish nothing.")]
 Budget = Annotated[int | None, typer.Option(min=0, metavar="CALLS", help="Stop after this many calls to the LLM.")]
+
+
+def _ingest(store: "Store", settings: "Settings", paths: list[Path], metadata: Path | None, prune: bool) -> int:
+    """Returns how many inputs failed."""
+    from cogdebias.pipeline import landing
+
+    landed = landing.ingest(store, settings, paths, metadata, prune)
+    say(f"Read {landed.new:,} new filings; {landed.known:,} were already here; {len(landed.failures):,} failed")
+    counts = {
+        "Read {:,} filings again, which an earlier version had read": landed.read_again,
+        "Skipped {:,} files that cogdebias wrote": landed.skipped,
+        "Removed {:,} filings that are gone": landed.pruned,
+    }
+    for line, count in counts.items():
+        if count:
+            say(line.format(count))
+    return len(landed.failures)
+
+
+def _remove(store: "Store", targets: list[str]) -> None:
+    from cogdebias.pipeline import removal
+
+    removed = removal.remove(store, targets)
+    say(f"Removed {removed.filings:,} filings" + (f" and {removed.facts:,} stated facts" if removed.facts else ""))
+    for name in removed.also_in:
+        say(f"Some stay, because {name} holds them too")
 
 
 def _finish(store: "Store", settings: "Settings", is_dry_run: bool) -> int:
@@ -61,9 +89,11 @@ def work(
     paths: list[Path],
     metadata: Path | None = None,
     then: Literal["stop", "estimate", "build"] = "build",
+    prune: bool = False,
+    removing: list[str] | None = None,
     **options: object,
 ) -> int:
-    """Ingest `paths` and build, under one lock. Returns how many inputs and calls failed."""
+    """Ingest or remove, and then build, under one lock. Returns how many inputs and calls failed."""
     from cogdebias.core.settings import load_settings
     from cogdebias.pipeline.store import open_store
 
@@ -72,11 +102,9 @@ def work(
     settings, failed = load_settings(), 0
     with open_store(warehouse, settings.memory_limit) as store:
         if paths:
-            from cogdebias.pipeline import landing
-
-            landed = landing.ingest(store, settings, paths, metadata)
-            failed = len(landed.failures)
-            say(f"Read {landed.new:,} new filings; {landed.known:,} were already here; {failed:,} failed")
+            failed = _ingest(store, settings, paths, metadata, prune)
+        if removing:
+            _remove(store, removing)
         return failed + (0 if then == "stop" else _finish(store, settings, then == "estimate"))
 
 
@@ -95,22 +123,31 @@ def _suggest(warehouse: Path, is_built: bool) -> None:
 def run(
     paths: Paths,
     metadata: Metadata = None,
+    prune: Prune = False,
     warehouse: Warehouse = DEFAULT_WAREHOUSE,
     dry_run: DryRun = False,
     budget: Budget = None,
     engine: EngineOption = None,
 ) -> None:
     """Ingest, then build. Bad files are named, the rest is finished, and the exit status is 1."""
-    failed = work(warehouse, paths, metadata, "estimate" if dry_run else "build", llm_budget=budget, engine=engine)
+    if prune and dry_run:
+        raise CogDeBiasError("--dry-run only counts calls to the LLM, and would not hold back --prune: leave one out")
+    failed = work(
+        warehouse, paths, metadata, "estimate" if dry_run else "build", prune, llm_budget=budget, engine=engine
+    )
     _suggest(warehouse, is_built=not dry_run)
     raise typer.Exit(bool(failed))
 
 
 def ingest(
-    paths: Paths, metadata: Metadata = None, warehouse: Warehouse = DEFAULT_WAREHOUSE, engine: EngineOption = None
+    paths: Paths,
+    metadata: Metadata = None,
+    prune: Prune = False,
+    warehouse: Warehouse = DEFAULT_WAREHOUSE,
+    engine: EngineOption = None,
 ) -> None:
     """Load filings into the warehouse, without scoring them."""
-    failed = work(warehouse, paths, metadata, "stop", engine=engine)
+    failed = work(warehouse, paths, metadata, "stop", prune, engine=engine)
     _suggest(warehouse, is_built=False)
     raise typer.Exit(bool(failed))
 
@@ -128,6 +165,17 @@ def build(
     raise typer.Exit(bool(failed))
 
 
+def remove(
+    targets: Annotated[
+        list[str], typer.Argument(metavar="TARGET...", help="Files, folders, filing ids or tables of metadata.")
+    ],
+    warehouse: Warehouse = DEFAULT_WAREHOUSE,
+) -> None:
+    """Take filings out of the warehouse, text included, and publish. Your own files and verdicts stay."""
+    require(warehouse, WORK_FILE, PUBLISHED_FILE)
+    raise typer.Exit(bool(work(warehouse, [], removing=targets)))
+
+
 def status(warehouse: Warehouse = DEFAULT_WAREHOUSE) -> None:
     """Say what is published, what was left out and why, and what is left to do."""
     from cogdebias.core.settings import load_settings
@@ -139,7 +187,7 @@ def status(warehouse: Warehouse = DEFAULT_WAREHOUSE) -> None:
     published = describe_published(warehouse) if (warehouse / PUBLISHED_FILE).exists() else ["Nothing is published yet"]
     say(
         *published,
-        *([describe_pending(warehouse, load_settings())] if (warehouse / WORK_FILE).exists() else []),
+        *(describe_pending(warehouse, load_settings()) if (warehouse / WORK_FILE).exists() else []),
     )
 
 

@@ -1,0 +1,42 @@
+"""Versions of the code that makes stored results. They are hashes of its source, so no change can go unnumbered."""
+
+import hashlib
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+
+_PACKAGE = Path(__file__).parents[1]
+
+
+@cache
+def code_version(*patterns: str, libraries: tuple[str, ...] = ()) -> str:
+    """Of the package's files that match the patterns, and of the libraries that do part of their work."""
+    digest = hashlib.sha256(repr([version(name) for name in libraries]).encode())
+    for pattern in patterns:
+        paths = sorted(_PACKAGE.glob(pattern))
+        assert paths, pattern
+        for path in paths:
+            digest.update(path.read_bytes())
+    return digest.hexdigest()[:12]
+
+
+def reader_version() -> str:
+    """From a file's bytes to its filings' facts and text."""
+    return code_version(
+        *(
+            f"ingestion/{name}.py"
+            for name in ("document", "filing", "furniture", "integrity", "parts", "prose", "texts")
+        ),
+        *(f"ingestion/{folder}/*.py" for folder in ("formats", "metadata", "sections")),
+        *(f"core/{name}.py" for name in ("fields", "forms", "tables/*", "text/*")),
+        libraries=("charset-normalizer", "fastexcel", "py3langid", "pypdfium2", "python-docx", "selectolax"),
+    )
+
+
+def splitter_version() -> str:
+    """From a text to its sentences, their languages, and which of them repeat another report's."""
+    return code_version("core/text/*.py", libraries=("py3langid",))
+
+
+def gate_version() -> str:
+    return code_version("ingestion/quality.py")

@@ -1,0 +1,90 @@
+"""From a table's cell to a value. Each function raises ValueError for a cell that it cannot read."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+
+from cogdebias.core import forms
+from cogdebias.core.taxonomy import SECTORS
+from cogdebias.core.text.script import letters, tidy
+
+_SECTORS = {letters(sector): sector for sector in SECTORS} | {
+    "technology": "Information Technology", "it": "Information Technology", "financial": "Financials",
+    "financialservices": "Financials", "basicmaterials": "Materials", "consumercyclical": "Consumer Discretionary",
+    "consumerdefensive": "Consumer Staples", "telecommunicationservices": "Communication Services",
+    "通信服务": "Communication Services", "可选消费": "Consumer Discretionary", "日常消费": "Consumer Staples",
+    "能源": "Energy", "金融": "Financials", "医疗保健": "Health Care", "工业": "Industrials",
+    "信息技术": "Information Technology", "材料": "Materials", "房地产": "Real Estate", "公用事业": "Utilities",
+}  # fmt: skip
+MARKETS = {
+    "USA": "US",
+    "CHINA": "CN",
+    "SH": "CN",
+    "SS": "CN",
+    "SZ": "CN",
+    "BJ": "CN",
+    "A股": "CN",
+    "HONGKONG": "HK",
+    "GB": "UK",
+}
+_LANGUAGES = {"english": "en", "eng": "en", "chinese": "zh", "cn": "zh", "中文": "zh", "英文": "en"}
+
+
+def text(cell: object) -> str:
+    """Undo what spreadsheets do to codes: `="000001"`, `'000001` and `1.0`."""
+    return re.sub(r"""^="(.*)"$|^'(\d+)$|^(\d+)[.,]0+$""", lambda match: match[match.lastindex or 0], tidy(str(cell)))
+
+
+def year(cell: object) -> int:
+    found = re.fullmatch(r"(?i)(?:FY ?|fiscal )?(\d)[,. ]?(\d{3})(?:年度?)?", unicodedata.normalize("NFKC", text(cell)))
+    if not found:
+        raise ValueError(cell)
+    return int(found[1] + found[2])
+
+
+def amount(cell: object) -> float:
+    figure = re.sub(r"(?i)[$\s'’]|USD", "", unicodedata.normalize("NFKC", str(cell)))
+    if re.fullmatch(r"\d{1,3}(\.\d{3}){2,}(,\d+)?|\d+,\d{1,2}", figure):
+        figure = figure.replace(".", "").replace(",", ".")
+    return float(figure.replace(",", ""))
+
+
+def one_of(*choices: str) -> Callable[[object], str]:
+    return lambda cell: choices[choices.index(text(cell).lower())]
+
+
+def truth(cell: object) -> bool:
+    return one_of("true", "yes", "1", "false", "no", "0")(cell) in ("true", "yes", "1")
+
+
+def ticker(cell: object) -> str:
+    return text(cell).upper()
+
+
+def form(cell: object) -> str | None:
+    return forms.spelt_as_edgar(text(cell))
+
+
+def market(cell: object) -> str:
+    key = letters(text(cell)).upper()
+    return MARKETS.get(key, key)
+
+
+def language(cell: object) -> str:
+    name = text(cell).lower()
+    return _LANGUAGES.get(name, re.split("[-_]", name)[0])
+
+
+def sector(cell: object) -> str:
+    return _SECTORS.get(letters(str(cell)), text(cell))
+
+
+def sic_code(cell: object) -> int:
+    return int(text(cell)[:9])
+
+
+def csrc_code(cell: object) -> str:
+    found = re.match(r"[A-S]\d\d", text(cell).upper())
+    if not found:
+        raise ValueError(cell)
+    return found[0]

@@ -1,0 +1,22 @@
+with counted as (
+    select
+        filing_id,
+        count(*) filter (language = 'en') as english_count,
+        count(*) filter (language = 'zh') as chinese_count,
+        least(english_count, chinese_count) > count(*) / 4 as is_bilingual
+    from {{ ref('int_sentences') }}
+    group by filing_id
+)
+
+-- A report in both languages says everything twice. A draft or a call may just change language midway.
+select
+    filing_id,
+    counted.is_bilingual,
+    case
+        when not counted.is_bilingual then null
+        when filings.genre in ('annual', 'interim') or (filings.market = 'HK' and filings.genre != 'call')
+            then map {'en': 'zh', 'zh': 'en'}[filings.language]
+    end as translated_language,
+    case translated_language when 'en' then english_count when 'zh' then chinese_count else 0 end as translation_count
+from counted
+inner join {{ ref('int_filings') }} as filings using (filing_id)

@@ -1,0 +1,59 @@
+{# The facts that are true of a report, whichever copy gives them. #}
+{% set shared = [
+    'company_id', 'company_name', 'ticker', 'market', 'period_end_date', 'filed_date', 'accepted_at',
+    'sector', 'sic_code', 'csrc_code', 'size_band', 'market_value_usd',
+] %}
+
+with filings as (
+    select * from {{ ref('stg_filings') }} inner join {{ ref('int_filing_exclusions') }} using (filing_id)
+),
+
+-- An amendment, or anything filed on another day, is no copy: what it says was not known then.
+copies as (
+    select kept.filing_id as kept_filing_id, other.*
+    from filings as kept
+    inner join filings as other on kept.filing_id = coalesce(other.duplicate_of, other.filing_id)
+    where kept.filing_id in (select duplicate_of from filings)
+        and other.quality_failure is null
+        and (other.is_amendment is true) = (kept.is_amendment is true)
+        and coalesce(other.filed_date = kept.filed_date, true)
+),
+
+-- Stated facts win over read ones, and the newest of them over the rest. Of read ones, the kept copy's own win.
+best as (
+    select
+        kept_filing_id as filing_id,
+        {% for name in shared -%}
+        arg_max(
+            {'value': {{ name }}, 'origin': origins['{{ name }}']},
+            (
+                coalesce(list_position(['table', 'metadata'], origins['{{ name }}']), 0),
+                if(origins['{{ name }}'] in ('table', 'metadata'), modified_at, '-infinity'),
+                copies.filing_id = kept_filing_id,
+                copies.filing_id
+            )
+        ) filter ({{ name }} is not null) as best_{{ name }},
+        {% endfor %}
+    from copies
+    group by kept_filing_id
+),
+
+merged as materialized (
+    select filings.* replace (
+        {% for name in shared -%}
+        coalesce(best_{{ name }}.value, {{ name }}) as {{ name }},
+        {% endfor -%}
+        map_concat(origins, map_from_entries(list_filter(
+            [{% for name in shared %}('{{ name }}', best_{{ name }}.origin), {% endfor %}],
+            lambda entry: entry[2] is not null
+        ))) as origins
+    )
+    from filings
+    left join best using (filing_id)
+),
+
+firms as (
+    {{ firm_ids('merged') }}
+)
+
+select * from merged inner join firms using (filing_id)

@@ -1,0 +1,33 @@
+"""Make the landing table follow the list of fields, and lay stated facts over those that were read."""
+
+from duckdb import DuckDBPyConnection
+
+from cogdebias.core.fields import FIELDS
+
+# `--metadata` wins over a folder's own table, and then the table that was passed last.
+_VIEW = """
+    create or replace view raw.stated_filings as
+    with winning as (
+        select filing_id, field, arg_max(value, (is_explicit, table_number)) as value from raw.overrides group by all
+    ),
+    stated as (
+        select
+            filing_id,
+            map(list(field order by field), list(value order by field)) as stated,
+            map(list(field order by field), list('metadata')) as stated_origins
+        from winning group by filing_id
+    )
+    select filings.* exclude (text)
+        replace ({facts}, map_concat(origins, coalesce(stated_origins, map {{}})) as origins)
+    from raw.filings left join stated using (filing_id)
+"""
+
+
+def follow_fields(connection: DuckDBPyConnection) -> None:
+    """A new field needs no migration: it is NULL until the files are read again."""
+    present = connection.table("raw.filings").columns
+    for name, field in FIELDS.items():
+        if name not in present:
+            connection.execute(f"alter table raw.filings add column {name} {field.sql_type}")
+    facts = (f"coalesce(stated['{name}']::{field.sql_type}, {name}) as {name}" for name, field in FIELDS.items())
+    connection.execute(_VIEW.format(facts=", ".join(facts)))
