@@ -1,4 +1,4 @@
-"""Baselines and ablations of the detector: weighted F1 on the rows that a label folder marks for measuring.
+"""Baselines and ablations of the detector: micro F1 on the rows that a label folder marks for measuring.
 
     python benchmarks/ablations.py LABELS --corpus PATH --work DIR [--rows N] [--max-steps N]
 
@@ -7,7 +7,7 @@ Every variant is the `default` preset with one change, and no search over the tr
 
 import argparse
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -18,9 +18,10 @@ from cogdebias.core.text.script import canonical
 from cogdebias.serving.detector.arrays import Array, sigmoid
 from cogdebias.serving.detector.model import Detector
 from cogdebias.training.dataset import Examples
+from cogdebias.training.evaluation import groups
 from cogdebias.training.fit import fit
-from cogdebias.training.metrics import weighted_f1
-from cogdebias.training.recipe import Recipe
+from cogdebias.training.metrics import measured, micro_f1
+from cogdebias.training.recipe import PRESETS, Recipe
 
 # The codebook's cue words.
 _CUES = {
@@ -38,42 +39,37 @@ def _scored(detector: Detector, sentences: Examples) -> Array:
     probabilities = np.zeros(sentences.targets.shape)
     for language in LANGUAGES:
         rows = sentences.language == language
-        probabilities[rows] = detector.score(list(sentences.text[rows]), language).probabilities
+        probabilities[rows] = detector.score(list(sentences.text[rows]), language).scores.probabilities
     return probabilities
 
 
-def variants(
-    train: Examples, dev: Examples, recipe: Recipe, work: Path, base: str | None
-) -> Iterator[tuple[str, Array]]:
-    def trained(name: str, rows: Examples, changed: Recipe, start: Path | None = None) -> Detector:
-        if not (work / name).exists():
-            fit(rows, changed, work / name, base, start)
-        return Detector.load(work / name, base)
+def _by_first_stage(detector: Detector, sentences: Examples) -> Array:
+    """Sentences × categories × the n-grams and the skimmer."""
+    logits = np.zeros((*sentences.targets.shape, 2))
+    for language, reader in detector.readers.items():
+        rows = sentences.language == language
+        tokens = reader.encoder.tokenize(list(map(canonical, sentences.text[rows])))
+        logits[rows] = reader.first_stage.glance(tokens).logits
+    return sigmoid(logits)
 
+
+def variants(trained: Callable[[str, Recipe], Detector], dev: Examples, recipe: Recipe) -> Iterator[tuple[str, Array]]:
     yield "Cue words", np.array([[bool(re.search(_CUES[c], canonical(text))) for c in CATEGORIES] for text in dev.text])
-    default = trained("default", train, recipe)
-    yield "TF-IDF alone", sigmoid(default.ngram_logits(default.tokenize(list(dev.text)))[:, :-1])
+    default = trained("default", recipe)
+    first_stage = _by_first_stage(default, dev)
+    yield "N-grams alone", first_stage[..., 0]
+    yield "The skimmer alone", first_stage[..., 1]
     yield "`default` preset", _scored(default, dev)
-    yield "Frozen encoder", _scored(trained("frozen", train, replace(recipe, max_steps=0)), dev)
-    yield "No contrastive loss", _scored(trained("bce", train, replace(recipe, contrastive_weight=0)), dev)
-    yield "English-only training", _scored(trained("english", train[train.language == "en"], recipe), dev)
-    for group in recipe.features:
-        others = replace(recipe, max_steps=0, features=tuple(name for name in recipe.features if name != group))
-        yield f"Trees without `{group}`", _scored(trained(f"no-{group}", train, others, work / "default"), dev)
+    yield "No contrastive loss", _scored(trained("bce", replace(recipe, contrastive_weight=0)), dev)
+    yield "Multilingual MiniLM", _scored(trained("small", replace(recipe, bases=PRESETS["distilled"].bases)), dev)
 
 
-def print_table(train: Examples, dev: Examples, recipe: Recipe, work: Path, base: str | None) -> None:
-    dev = dev[dev.stratum != "random"]
-    is_real = np.isin(dev.stratum, ["cue", "mined"])
-    columns = {
-        f"{language}, {kind}": rows & (dev.language == language)
-        for kind, rows in (("real", is_real), ("invented", ~is_real))
-        for language in LANGUAGES
-    }
+def print_table(rows_of_table: Iterator[tuple[str, Array]], dev: Examples) -> None:
+    columns = {f"{key['sample']}, {key['language']}": rows for key, rows in groups(dev) if key["genre"] == "all"}
     print(f"| Variant | {' | '.join(columns)} |\n|{'---|' * (len(columns) + 1)}")
-    for name, probabilities in variants(train, dev, recipe, work, base):
-        scores = (f"{weighted_f1(dev.labels[rows], probabilities[rows] >= 0.5):.3f}" for rows in columns.values())
-        print(f"| {name} | {' | '.join(scores)} |", flush=True)
+    for name, probabilities in rows_of_table:
+        scores = (measured(micro_f1, dev.labels[rows], probabilities[rows] >= 0.5) for rows in columns.values())
+        print(f"| {name} | {' | '.join(f'{score:.3f}' for score in scores)} |", flush=True)
 
 
 def main() -> None:
@@ -89,10 +85,16 @@ def main() -> None:
     parser.add_argument("--rows", type=int, help="train on a random sample of this many rows")
     options = parser.parse_args()
     settings, recipe = load_settings(), Recipe(search_trials=0, max_steps=options.max_steps)
-    train = Job([options.labels], True, options.corpus, None, None).examples(recipe, settings)
+    train, roster = Job([options.labels], True, options.corpus, None, None).examples(recipe, settings)
     train = train[np.sort(np.random.default_rng(0).permutation(len(train))[: options.rows])]
     dev = as_examples(read_labels([options.labels]).measuring)
-    print_table(train, dev, recipe, options.work.resolve(), settings.base_model)
+
+    def trained(name: str, changed: Recipe) -> Detector:
+        if not (folder := options.work.resolve() / name).exists():
+            fit(train, roster, changed, folder, settings.base_model)
+        return Detector.load(folder, settings.base_model)
+
+    print_table(variants(trained, dev, recipe), dev)
 
 
 if __name__ == "__main__":

@@ -19,7 +19,7 @@ class Settings(BaseSettings):
     )
     base_model: str | None = Field(
         default=None,
-        description="A folder that holds the base encoder, for machines that cannot reach the hub",
+        description="For machines that cannot reach the hub: a folder that holds each base encoder, under its name",
     )
     first_stage: bool = Field(default=True, description="`false` sends every sentence to the encoder")
     threshold: float = Field(default=0.5, gt=0.1, lt=1, description="The probability from which a sentence is flagged")

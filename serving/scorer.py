@@ -6,15 +6,21 @@ from collections.abc import Iterator
 
 from cogdebias.core.protocol import MAX_TEXT_CHARS, Row
 from cogdebias.core.settings import Settings
-from cogdebias.core.taxonomy import CATEGORIES, LANGUAGES
+from cogdebias.core.taxonomy import CATEGORIES, LANGUAGES, PATTERNS
 from cogdebias.core.text.language import detect_language
-from cogdebias.serving.detector import evidence
+from cogdebias.serving.detector.calibration import DISMISSED_CEILING
+from cogdebias.serving.detector.evidence import Span
 from cogdebias.serving.detector.model import Detector
+from cogdebias.serving.detector.pretrained import best_device
 from cogdebias.serving.manifest import SHIPPED_MODEL
 from cogdebias.serving.merging import Merger
 
-# Evidence costs several passes of the encoder, so it is stored only for scores near enough to a flag.
-_EVIDENCE_FROM = 0.35
+# Evidence is stored only for scores that some threshold could flag.
+_EVIDENCE_ABOVE = DISMISSED_CEILING
+
+
+def _phrase(text: str, span: Span | None) -> str | None:
+    return text[span[0] : span[1]] if span else None
 
 
 def sort_by_language(texts: list[str], rows: list[Row]) -> Iterator[tuple[str, list[int]]]:
@@ -40,64 +46,65 @@ class Scorer:
         self._first_stage = settings.first_stage
         self._turn = threading.Lock()  # the encoder uses every core, so requests take turns
         self._merged = Merger(self._score, self._turn)
-        self.device = self._detector.encoder.device.type
+        self.device = best_device().type
 
     def passes(self, texts: list[str], language: str) -> list[bool]:
         with self._turn:
             return list(self._detector.passes(texts, language) | (not self._first_stage))
 
     def phrases(self, texts: list[str], categories: list[str]) -> list[str]:
-        questions = list(map(evidence.Question, texts, map(CATEGORIES.index, categories)))
+        """The evidence for each text's category, however low its score."""
+        phrases = list(texts)
         with self._turn:
-            spans = evidence.driving_phrases(self._detector, questions)
-        return [text[start:end] for text, (start, end) in zip(texts, spans, strict=True)]
+            for language, indexes in sort_by_language(texts, [{} for _ in texts]):
+                found = self._detector.score([texts[index] for index in indexes], language, first_stage=False)
+                for at, index in enumerate(indexes):
+                    phrases[index] = _phrase(texts[index], found.span(at, CATEGORIES.index(categories[index]))) or ""
+        return phrases
 
     def _score(self, texts: list[str]) -> list[Row]:
         rows: list[Row] = [{} for _ in texts]
         for language, indexes in sort_by_language(texts, rows):
-            scores = self._detector.score([texts[index] for index in indexes], language, self._first_stage)
-            parts = scores.probabilities.round(6).tolist(), scores.severities.tolist(), scores.is_read
-            for index, probabilities, severities, is_read in zip(indexes, *parts, strict=True):
-                stage = "encoder" if is_read else "first_stage"
+            found = self._detector.score([texts[index] for index in indexes], language, self._first_stage)
+            scores, has_patterns = found.scores, self._detector.manifest.part_of(language).has_patterns
+            columns = scores.probabilities.round(6).tolist(), scores.severities.tolist(), scores.patterns.tolist()
+            for at, (index, probabilities, severities, patterns) in enumerate(zip(indexes, *columns, strict=True)):
+                stage = "encoder" if scores.is_read[at] else "first_stage"
                 rows[index] = {"probabilities": probabilities, "severities": severities, "stage": stage}
+                if has_patterns:
+                    rows[index]["patterns"] = [PATTERNS[each] if each >= 0 else None for each in patterns]
+                if max(probabilities) > _EVIDENCE_ABOVE:
+                    rows[index]["evidence"] = [
+                        _phrase(texts[index], found.span(at, category)) if probability > _EVIDENCE_ABOVE else None
+                        for category, probability in enumerate(probabilities)
+                    ]
         return rows
 
     def score(self, texts: list[str], with_evidence: bool = False) -> list[Row]:
         rows = self._merged(texts)
-        if with_evidence:
-            with self._turn:
-                self._add_evidence(texts, rows)
+        if not with_evidence:
+            for row in rows:
+                row.pop("evidence", None)
         return rows
-
-    def _add_evidence(self, texts: list[str], rows: list[Row]) -> None:
-        wanted = [
-            (row, evidence.Question(text, category))
-            for text, row in zip(texts, rows, strict=True)
-            for category, probability in enumerate(row.get("probabilities", []))
-            if probability >= _EVIDENCE_FROM
-        ]
-        spans = evidence.driving_phrases(self._detector, [question for _, question in wanted])
-        for (row, question), (start, end) in zip(wanted, spans, strict=True):
-            row.setdefault("evidence", [None] * len(CATEGORIES))[question.category] = question.text[start:end]
 
     def explain(self, texts: list[str], categories: list[str]) -> list[Row]:
         rows: list[Row] = [{} for _ in texts]
         with self._turn:
             for language, indexes in sort_by_language(texts, rows):
-                questions = [evidence.Question(texts[index], CATEGORIES.index(categories[index])) for index in indexes]
-                scores = self._detector.score([question.text for question in questions], language, self._first_stage)
-                spans = evidence.driving_phrases(self._detector, questions)
-                for index, question, probabilities, (start, end) in zip(
-                    indexes, questions, scores.probabilities.round(6), spans, strict=True
-                ):
-                    shares = evidence.attributions(self._detector, question, language)
+                own = [texts[index] for index in indexes]
+                scores = self._detector.score(own, language, self._first_stage).scores
+                found = self._detector.score(own, language, first_stage=False)
+                for at, index in enumerate(indexes):
+                    category = CATEGORIES.index(categories[index])
+                    start, end = found.span(at, category) or (0, len(texts[index]))
                     rows[index] = {
-                        "probability": float(probabilities[question.category]),
-                        "evidence": question.text[start:end],
+                        "probability": float(scores.probabilities[at, category].round(6)),
+                        "evidence": texts[index][start:end],
                         "start_offset": start,
                         "end_offset": end,
                         "attributions": [
-                            {"feature": name, "log_odds": round(share, 4)} for name, share in shares.items()
+                            {"feature": name, "log_odds": round(share, 4)}
+                            for name, share in found.attributions(at, category).items()
                         ],
                     }
         return rows
@@ -105,9 +112,8 @@ class Scorer:
     def embed(self, texts: list[str]) -> list[Row]:
         rows: list[Row] = [{} for _ in texts]
         with self._turn:
-            for _, indexes in sort_by_language(texts, rows):
-                for index, vector in zip(
-                    indexes, self._detector.embed([texts[index] for index in indexes]), strict=True
-                ):
+            for language, indexes in sort_by_language(texts, rows):
+                vectors = self._detector.embed([texts[index] for index in indexes], language)
+                for index, vector in zip(indexes, vectors, strict=True):
                     rows[index] = {"embedding": vector.tolist()}
         return rows

@@ -1,76 +1,120 @@
-"""Fit probabilities and the first stage's threshold, on logits from firms that the models did not see.
+"""Fit probabilities and the first stage's thresholds, on logits from firms that the models did not see.
 
-Rows were drawn for labelling by their wording alone, so the chance of a label given the wording is the natural
-one. The n-gram logit, which is much like what they were drawn by, is among the inputs for that reason.
+Every judged row helps to weigh the models against each other. Most were drawn for looking biased, so the level of
+the probabilities is then set on whole documents alone, where there are enough.
 """
 
-from dataclasses import replace
+from dataclasses import dataclass, fields, replace
 
 import numpy as np
 from scipy.optimize import minimize
 
-from cogdebias.core.taxonomy import CATEGORIES, LANGUAGES
 from cogdebias.serving.detector.arrays import Array, sigmoid
 from cogdebias.serving.detector.calibration import Calibration
-from cogdebias.training.dataset import INVENTED, Examples
+from cogdebias.training.dataset import INVENTED, RUNNING, Examples
 
 # Invented rows are nearly all that is known of the rare categories, but bias is far commoner in them.
 _INVENTED_WEIGHT = 0.5
 _INTERCEPT_PENALTY = 10.0
 _LEAST_LABELLED = 30
+_NGRAMS_SHARE_OF_MISSES = 1 / 3
+_OPEN = -99.0
 
 
-def _blend(logits: Array, labels: Array, weights: Array, penalty: float) -> tuple[list[float], list[float]]:
+@dataclass(frozen=True)
+class HeldOut:
+    """Parallel arrays. The encoder reads what is judged and what the first stage may pass; other logits are 0."""
+
+    rows: Array  # indexes into the examples
+    ngram_logit: Array
+    any_logit: Array
+    is_read: Array
+    logits: Array  # sentences × categories × sources
+
+    def __getitem__(self, rows: Array) -> "HeldOut":
+        return HeldOut(*(getattr(self, column.name)[rows] for column in fields(self)))
+
+
+def row_weights(examples: Examples) -> Array:
+    return np.where(examples.stratum == INVENTED, _INVENTED_WEIGHT, 1.0)
+
+
+def blend(logits: Array, labels: Array, weights: Array) -> Calibration:
     """Logistic regression with slopes shared by the categories, and their intercepts drawn together."""
-    sources = logits.shape[-1]
+    logits, (_, categories, sources) = logits.astype(float), logits.shape
 
     def loss(values: Array) -> tuple[float, Array]:
         slopes, intercepts = values[:sources], values[sources:]
         blended, spread = logits @ slopes + intercepts, intercepts - intercepts.mean()
         errors = (sigmoid(blended) - labels) * weights[:, None]
         fit = ((np.logaddexp(0, blended) - labels * blended) * weights[:, None]).sum()
-        gradient = [np.einsum("nc,ncs->s", errors, logits) + slopes, errors.sum(axis=0) + penalty * spread]
-        return fit + (slopes @ slopes + penalty * spread @ spread) / 2, np.concatenate(gradient)
+        gradient = [np.einsum("nc,ncs->s", errors, logits) + slopes, errors.sum(axis=0) + _INTERCEPT_PENALTY * spread]
+        return fit + (slopes @ slopes + _INTERCEPT_PENALTY * spread @ spread) / 2, np.concatenate(gradient)
 
-    start = np.array([1 / sources] * sources + [0.0] * len(CATEGORIES))
-    bounds = [(0, None)] * sources + [(-20, 20)] * len(CATEGORIES)
+    start = np.array([1 / sources] * sources + [0.0] * categories)
+    bounds = [(0, None)] * sources + [(-20, 20)] * categories
     values = np.round(minimize(loss, start, jac=True, bounds=bounds).x, 4).tolist()
-    return values[:sources], values[sources:]
+    return Calibration(values[:sources], values[sources:], _OPEN, [])
 
 
-def _fit(examples: Examples, logits: Array, any_logit: Array, recall: float) -> Calibration:
+def _at_natural_rates(blended: Calibration, logits: Array, labels: Array) -> Calibration:
+    """One slope and one shift for all categories, since whole documents hold few of the rare ones."""
+    platt = blend(blended.log_odds(logits).reshape(-1, 1, 1), labels.reshape(-1, 1), np.ones(labels.size))
+    (slope,), (shift,) = platt.slopes, platt.intercepts
+    return replace(
+        blended,
+        slopes=[round(each * slope, 4) for each in blended.slopes],
+        intercepts=[round(each * slope + shift, 4) for each in blended.intercepts],
+    )
+
+
+def thresholds(examples: Examples, ngram_logit: Array, any_logit: Array, recall: float) -> tuple[float, float]:
+    """For the n-grams, and for the whole first stage.
+
+    Invented rows stand for bias without cue words, so they and the real ones must each reach the recall.
+    """
     is_invented, is_labelled = examples.stratum == INVENTED, examples.labels.any(axis=1)
-    weights = np.where(is_invented, _INVENTED_WEIGHT, 1.0)
-    slopes, intercepts = _blend(logits.astype(float), examples.labels, weights, _INTERCEPT_PENALTY)
-    # Invented rows stand for bias without cue words, so each kind must pass on its own.
-    kinds = [any_logit[is_labelled & kind] for kind in (is_invented, ~is_invented) if (is_labelled & kind).any()]
-    threshold = min((float(np.quantile(kind, 1 - recall, method="lower")) for kind in kinds), default=-99.0)
-    read = Calibration(slopes, intercepts, round(threshold, 4), [])
-    return replace(read, dismissed_intercepts=_dismissed_intercepts(examples, read, logits, any_logit, recall))
+    kinds = [is_labelled & kind for kind in (is_invented, ~is_invented) if (is_labelled & kind).any()]
+
+    def lowest(logit: Array, missed: float) -> float:
+        return round(min((float(np.quantile(logit[kind], missed, method="lower")) for kind in kinds), default=_OPEN), 4)
+
+    skim_from = lowest(ngram_logit, (1 - recall) * _NGRAMS_SHARE_OF_MISSES)
+    return skim_from, lowest(np.where(ngram_logit >= skim_from, any_logit, _OPEN), 1 - recall)
 
 
 def _dismissed_intercepts(
-    examples: Examples, read: Calibration, logits: Array, any_logit: Array, recall: float
-) -> list[float]:
+    examples: Examples, held: HeldOut, read: Calibration, is_passed: Array, recall: float
+) -> Array:
     """Share out, among the dismissed sentences of running text, the bias that the first stage is known to miss.
 
     Their own labels cannot say it: few have any, and most of those were picked for looking doubtful.
     """
     is_real = examples.stratum != INVENTED
-    natural = next(rows for rows in (examples.stratum == "random", is_real, ~is_real) if rows.any())
-    is_dismissed = any_logit < read.dismiss_below
-    missed = read.probabilities(logits[natural & ~is_dismissed]).sum() * (1 - recall) / recall
-    mass = np.exp(any_logit[natural & is_dismissed]).sum() + np.exp(max(read.dismiss_below, -20))
+    choices = (examples.stratum == RUNNING, examples.stratum == "random", is_real, ~is_real)
+    natural = next(rows for rows in choices if rows.any())
+    missed = read.probabilities(held.logits[natural & is_passed]).sum() * (1 - recall) / recall
+    mass = np.exp(held.any_logit[natural & ~is_passed]).sum() + np.exp(max(read.dismiss_below, -20))
     counts = examples.labels[is_real].sum(axis=0) + 1
-    return [round(float(value), 4) for value in np.log(max(missed, 1e-6) / mass * counts / counts.sum())]
+    return np.asarray(np.log(max(missed, 1e-6) / mass * counts / counts.sum()))
 
 
-def fit_calibration(examples: Examples, logits: Array, any_logit: Array, recall: float) -> dict[str, Calibration]:
-    """By language. One with too few labelled rows takes the calibration of all rows."""
-    fitted = {}
-    for language in LANGUAGES:
-        rows = examples.language == language
-        if examples.labels[rows].any(axis=1).sum() < _LEAST_LABELLED:
-            rows = np.ones_like(rows)
-        fitted[language] = _fit(examples[rows], logits[rows], any_logit[rows], recall)
-    return fitted
+def _fit(examples: Examples, held: HeldOut, recall: float) -> Calibration:
+    skim_from, dismiss_below = thresholds(examples, held.ngram_logit, held.any_logit, recall)
+    is_passed = held.is_read & (held.ngram_logit >= skim_from) & (held.any_logit >= dismiss_below)
+    judged = examples[examples.is_judged]
+    read = blend(held.logits[examples.is_judged], judged.labels, row_weights(judged))
+    natural = is_passed & (examples.stratum == RUNNING)
+    if examples.labels[natural].any(axis=1).sum() >= _LEAST_LABELLED:
+        read = _at_natural_rates(read, held.logits[natural], examples.labels[natural])
+    read = replace(read, skim_from=skim_from, dismiss_below=dismiss_below)
+    dismissed = _dismissed_intercepts(examples, held, read, is_passed, recall)
+    return replace(read, dismissed_intercepts=[round(float(each), 4) for each in dismissed])
+
+
+def fit_calibration(examples: Examples, held: HeldOut, language: str, recall: float) -> Calibration:
+    """A language with too few labelled rows takes the calibration of all the rows that its encoder read."""
+    rows = examples.language == language
+    if examples.labels[rows].any(axis=1).sum() < _LEAST_LABELLED:
+        rows = np.ones_like(rows)
+    return _fit(examples[rows], held[rows], recall)

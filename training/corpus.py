@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from cogdebias.core.errors import InputError
+from cogdebias.core.firms import Mention
 from cogdebias.core.progress import note, progress
 from cogdebias.core.tables.rows import Row
 from cogdebias.core.taxonomy import CATEGORIES
@@ -15,7 +16,7 @@ from cogdebias.ingestion.formats import read_document
 from cogdebias.ingestion.sources import find_files, unpack
 from cogdebias.ingestion.workers import Parsed, Task, parse, parse_all, tasks_of
 from cogdebias.training.dataset import TAUGHT
-from cogdebias.training.labels import firm_key
+from cogdebias.training.firms import with_market
 
 
 def _parse_whole(task: Task) -> Parsed:
@@ -40,7 +41,7 @@ def _tasks(paths: list[Path]) -> Iterator[Task]:
             advance(1)
 
 
-def read_corpus(paths: list[Path], left_out_firms: set[str], timeout: float) -> dict[str, Row]:
+def read_corpus(paths: list[Path], timeout: float) -> dict[str, Row]:
     """Distinct sentences by fingerprint."""
     corpus: dict[str, Row] = {}
     unlabelled = {"genre": "corpus", "stratum": TAUGHT, "strengths": [0] * len(CATEGORIES)}
@@ -48,22 +49,11 @@ def read_corpus(paths: list[Path], left_out_firms: set[str], timeout: float) -> 
         for failure in failures:
             note(f"warning: {failure.source.name} is left out: {failure.reason}")
         for _, filing in filings:
-            names = [
-                firm_key(name)
-                for field in ("ticker", "company_id", "company_name")
-                if (name := filing.facts.get(field))
-            ]
-            if left_out_firms.isdisjoint(names):
-                for text, _, _ in split_sentences(filing.text):
-                    key, language = fingerprint(text), "zh" if is_chinese(text) else "en"
-                    corpus.setdefault(
-                        key,
-                        unlabelled
-                        | {
-                            "key": key,
-                            "text": text,
-                            "language": language,
-                            "firm": [*names, filing.filing_id][0],
-                        },
-                    )
+            mention = Mention(*map(filing.facts.get, Mention._fields))
+            if not any(mention[1:]):
+                mention = Mention(company_name=filing.filing_id)
+            for text, _, _ in split_sentences(filing.text):
+                key, language = fingerprint(text), "zh" if is_chinese(text) else "en"
+                sentence = {"key": key, "text": text, "language": language, "naming": with_market(mention, language)}
+                corpus.setdefault(key, unlabelled | sentence)
     return corpus

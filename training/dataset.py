@@ -7,12 +7,17 @@ import numpy as np
 
 from cogdebias.serving.detector.arrays import Array
 
-INVENTED, TAUGHT = "invented", "taught"
+INVENTED, TAUGHT, RUNNING = "invented", "taught", "running"
+LEAST_LABELLED = 10
 
 
 @dataclass(frozen=True)
 class Examples:
-    """Parallel arrays. `stratum` says how a row came to be here: `random`, `cue`, `mined`, `invented` or `taught`."""
+    """Parallel arrays.
+
+    `stratum` says how a row came to be here: `running` (every sentence of whole documents), `random`, `cue`, `mined`,
+    `invented` or `taught`.
+    """
 
     text: Array
     language: Array
@@ -21,6 +26,9 @@ class Examples:
     stratum: Array
     targets: Array  # sentences × categories: 0 or 1, or a teacher's probability
     severities: Array  # the same: 1 to 5, or 0 where unknown
+    patterns: Array  # the same: an index into PATTERNS, or -1 where unknown
+    spans: Array  # the same: the words that show the label, or ""
+    is_judged: Array  # false for a sentence that is taken as plain because it was too unlikely to be read
 
     def __len__(self) -> int:
         return len(self.text)
@@ -34,6 +42,11 @@ class Examples:
     @property
     def labels(self) -> Array:
         return self.targets >= 0.5
+
+    @property
+    def is_enough(self) -> bool:
+        is_labelled = self.labels.any(axis=1)
+        return bool(min(is_labelled.sum(), (~is_labelled).sum()) >= LEAST_LABELLED)
 
     def folds(self, count: int) -> Array:
         """A fold for each row. Firms go largest first to the emptiest fold, language by language."""
@@ -49,4 +62,5 @@ class Examples:
         return np.array([fold_of.get(firm, -1) for firm in self.firm])
 
     def digest(self) -> str:
-        return hashlib.sha256("\n".join([*self.text, *self.firm]).encode() + self.targets.tobytes()).hexdigest()
+        words = "\n".join([*self.text, *self.firm, *self.stratum, *self.spans.ravel()]).encode()
+        return hashlib.sha256(words + self.targets.tobytes() + self.patterns.tobytes()).hexdigest()

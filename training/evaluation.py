@@ -1,6 +1,7 @@
 """Measure a detector as `bias_score` serves it, first stage included."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass, fields
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,7 @@ from cogdebias.core.errors import CogDeBiasError
 from cogdebias.core.progress import progress
 from cogdebias.core.protocol import Versions
 from cogdebias.core.settings import Settings
-from cogdebias.core.taxonomy import CATEGORIES
+from cogdebias.core.taxonomy import CATEGORIES, PATTERNS
 from cogdebias.serving.detector.arrays import Array
 from cogdebias.serving.manifest import model_folder
 from cogdebias.training import metrics
@@ -23,20 +24,38 @@ _RECALL = 0.7
 _BINS = np.array([0, 0.01, 0.05, 0.15, 0.3, 0.5, 0.7, 0.85, 1.0001])
 
 
-def _score(sentences: Examples, client: Client, settings: Settings) -> tuple[Versions, Array, Array, Array]:
-    """The models' versions, the probabilities, the flags, and which sentences reached the encoder."""
-    order = np.argsort([len(text.encode()) for text in sentences.text], kind="stable")
-    probabilities, is_read = np.zeros(sentences.targets.shape), np.zeros(len(sentences), bool)
-    flags = np.zeros(probabilities.shape, bool)
+@dataclass(frozen=True)
+class Answers:
+    """What the detector said of some sentences. Each array but the last is sentences × categories."""
+
+    probabilities: Array
+    flags: Array
+    patterns: Array  # indexes into PATTERNS, or -1
+    evidence: Array
+    is_read: Array  # whether the sentence reached the encoder
+
+    def __getitem__(self, rows: Array) -> "Answers":
+        return Answers(*(getattr(self, column.name)[rows] for column in fields(self)))
+
+
+def _score(sentences: Examples, client: Client, settings: Settings) -> tuple[Versions, Answers]:
+    order, shape = np.argsort([len(text.encode()) for text in sentences.text], kind="stable"), sentences.targets.shape
+    answers = Answers(
+        np.zeros(shape), np.zeros(shape, bool), np.full(shape, -1), np.full(shape, None), np.zeros(shape[0], bool)
+    )
     with progress("Scoring sentences", len(sentences)) as advance:
         for chunk in np.split(order, range(_CHUNK, len(order), _CHUNK)):
-            for index, row in zip(chunk, fused_scores(list(sentences.text[chunk]), client, settings), strict=True):
+            rows = fused_scores(list(sentences.text[chunk]), client, settings, evidence=True)
+            for index, row in zip(chunk, rows, strict=True):
                 if "error" in row:
                     raise CogDeBiasError(f"cannot score '{sentences.text[index][:60]}': {row['error']}")
-                probabilities[index], is_read[index] = [row[name] for name in CATEGORIES], row["stage"] == "encoder"
-                flags[index] = [name in row["labels"] for name in CATEGORIES]
+                answers.probabilities[index] = [row[name] for name in CATEGORIES]
+                answers.flags[index] = [name in row["labels"] for name in CATEGORIES]
+                answers.evidence[index], answers.is_read[index] = row["evidence"], row["stage"] == "encoder"
+                for name, pattern in zip(row["labels"], row["patterns"] or [], strict=False):
+                    answers.patterns[index, CATEGORIES.index(name)] = PATTERNS.index(pattern) if pattern else -1
             advance(len(chunk))
-    return client.versions(), probabilities, flags, is_read
+    return client.versions(), answers
 
 
 def _number(value: float) -> float | None:
@@ -45,7 +64,7 @@ def _number(value: float) -> float | None:
 
 def _estimate(metric: metrics.Metric, truth: Array, predicted: Array) -> Report:
     low, high = metrics.interval(metric, truth, predicted)
-    return {"value": _number(metric(truth, predicted)), "low": _number(low), "high": _number(high)}
+    return {"value": _number(metrics.measured(metric, truth, predicted)), "low": _number(low), "high": _number(high)}
 
 
 def _by_category(truth: Array, probabilities: Array, flags: Array) -> Report:
@@ -81,13 +100,36 @@ def _calibration(truth: Array, probabilities: Array) -> Report:
     }
 
 
-def _group(sentences: Examples, probabilities: Array, flags: Array, is_read: Array) -> Report:
-    truth = sentences.labels
+def _overlaps(text: str, one: str, other: str | None) -> bool:
+    if not other or other not in text:
+        return False
+    return text.find(one) < text.find(other) + len(other) and text.find(other) < text.find(one) + len(one)
+
+
+def _right_flags(sentences: Examples, answers: Answers) -> Report:
+    """Among the right flags whose label gives a pattern or a span."""
+    is_right = sentences.labels & answers.flags
+    same = (sentences.patterns == answers.patterns)[is_right & (sentences.patterns >= 0)]
+    overlaps = [
+        _overlaps(sentences.text[row], sentences.spans[row, at], answers.evidence[row, at])
+        for row, at in np.argwhere(is_right & (sentences.spans != ""))
+    ]
+    return {
+        "right_pattern": _number(same.mean()) if len(same) and (answers.patterns >= 0).any() else None,
+        "evidence_overlaps": _number(sum(overlaps) / len(overlaps)) if overlaps else None,
+    }
+
+
+def _group(sentences: Examples, answers: Answers) -> Report:
+    truth, probabilities, flags, is_read = sentences.labels, answers.probabilities, answers.flags, answers.is_read
     is_labelled = np.asarray(truth.any(1))
     return {
         "sentences": len(sentences),
         "labelled": int(is_labelled.sum()),
         **{name: _estimate(metric, truth, flags) for name, metric in metrics.METRICS.items()},
+        "flags": int(flags.sum()),
+        "unjudged_flags": int(flags[~sentences.is_judged].sum()),
+        **_right_flags(sentences, answers),
         "categories": _by_category(truth, probabilities, flags),
         "confusion": metrics.confusion(np.maximum(sentences.severities, truth), probabilities * flags).tolist(),
         "false_alarms": int(flags[~is_labelled].any(1).sum()),
@@ -101,7 +143,7 @@ def _group(sentences: Examples, probabilities: Array, flags: Array, is_read: Arr
 
 
 def groups(sentences: Examples) -> Iterator[tuple[Report, Array]]:
-    """Rows drawn by cue or classifier are rich in bias, and random ones show true rates, so they are never pooled."""
+    """Rows drawn by cue or classifier are rich in bias, and running text shows true rates, so they are never pooled."""
     sample = np.where(np.isin(sentences.stratum, ["cue", "mined"]), "enriched", sentences.stratum)
     for name, language in sorted(set(zip(sample, sentences.language, strict=True))):
         rows = (sample == name) & (sentences.language == language)
@@ -112,12 +154,13 @@ def groups(sentences: Examples) -> Iterator[tuple[Report, Array]]:
 
 
 def _comparison(sentences: Examples, flags: Array, settings: Settings) -> Report:
-    versions, _, other_flags, _ = _score(sentences, Client(settings), settings)
+    versions, other = _score(sentences, Client(settings), settings)
+    other_flags = other.flags
     right, other_right = ((each == sentences.labels).all(1) for each in (flags, other_flags))
     compared = []
     for key, rows in groups(sentences):
         ours, theirs, p_value = metrics.mcnemar(right[rows], other_right[rows])
-        f1 = _number(metrics.weighted_f1(sentences.labels[rows], other_flags[rows]))
+        f1 = _number(metrics.measured(metrics.weighted_f1, sentences.labels[rows], other_flags[rows]))
         compared.append(
             key
             | {
@@ -136,16 +179,13 @@ def _comparison(sentences: Examples, flags: Array, settings: Settings) -> Report
 
 def evaluate(sentences: Examples, settings: Settings, against: str | None) -> tuple[Report, Array]:
     """The report, and the flags behind it."""
-    versions, probabilities, flags, is_read = _score(sentences, shared_client(settings), settings)
+    versions, answers = _score(sentences, shared_client(settings), settings)
     report: Report = {
         **versions._asdict(),
         "threshold": "calibrated" if settings.calibration else settings.threshold,
-        "groups": [
-            key | _group(sentences[rows], probabilities[rows], flags[rows], is_read[rows])
-            for key, rows in groups(sentences)
-        ],
+        "groups": [key | _group(sentences[rows], answers[rows]) for key, rows in groups(sentences)],
     }
     if against:
         other = settings.model_copy(update={"model": model_folder(against), "server_url": None, "calibration": None})
-        report["against"] = _comparison(sentences, flags, other)
-    return report, flags
+        report["against"] = _comparison(sentences, answers.flags, other)
+    return report, answers.flags

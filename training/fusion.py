@@ -11,7 +11,7 @@ from cogdebias.core.protocol import Row
 from cogdebias.core.settings import Settings
 from cogdebias.core.taxonomy import CATEGORIES
 from cogdebias.serving.detector.arrays import Array
-from cogdebias.training.metrics import weighted_f1
+from cogdebias.training.metrics import measured, weighted_f1
 from cogdebias.udfs.client import shared_client
 
 _WEIGHTS = [step / 10 for step in range(11)]
@@ -53,7 +53,7 @@ def _branches(texts: list[str], settings: Settings, rule: Rule) -> list[list[Pai
 
 def _fit(truth: Array, pairs: list[list[Pair]], present: Rule, has_llm: bool) -> Fit:
     def f1(rule: Rule) -> float:
-        return weighted_f1(truth, np.array([[fuse(*pair, rule).is_flagged for pair in row] for row in pairs]))
+        return measured(weighted_f1, truth, np.array([[fuse(*pair, rule).is_flagged for pair in row] for row in pairs]))
 
     def merit(point: tuple[float, float, float]) -> tuple[float, float]:
         """Among equals, the nearest to the present settings."""

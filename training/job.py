@@ -9,11 +9,11 @@ from cogdebias.core.progress import note
 from cogdebias.core.settings import Settings
 from cogdebias.serving.manifest import Manifest, model_folder
 from cogdebias.training.corpus import read_corpus
-from cogdebias.training.dataset import INVENTED, Examples
+from cogdebias.training.dataset import INVENTED, LEAST_LABELLED, Examples
+from cogdebias.training.firms import Roster
 from cogdebias.training.labels import as_examples, hashed_labels, read_labels
 from cogdebias.training.recipe import Recipe
 
-_LEAST_LABELLED = 10
 _ENOUGH_REAL_ROWS = 2000
 
 
@@ -25,19 +25,24 @@ class Job:
     teacher: Path | None
     start_from: str | None
 
-    def examples(self, recipe: Recipe, settings: Settings) -> Examples:
+    @property
+    def _start(self) -> Path | None:
+        return model_folder(self.start_from) if self.start_from else None
+
+    def examples(self, recipe: Recipe, settings: Settings) -> tuple[Examples, Roster]:
         if self.teacher and not self.corpus:
             raise CogDeBiasError("a teacher needs sentences to read: name them with --corpus")
         labels = read_labels(self.labels)
-        rows = [*(labels.own if self.with_own_examples else []), *labels.rows]
-        corpus = read_corpus(self.corpus, labels.held_back_firms, settings.parse_timeout) if self.corpus else {}
-        rows = labels.for_training(rows + (hashed_labels(corpus) if corpus else []))
+        corpus = read_corpus(self.corpus, settings.parse_timeout) if self.corpus else {}
+        roster = Roster([*labels.own, *labels.rows, *corpus.values()], self._start)
+        labels, hashed = labels.identified(roster), roster.identified(hashed_labels(corpus) if corpus else [])
+        rows = labels.for_training([*(labels.own if self.with_own_examples else []), *labels.rows, *hashed])
         examples = as_examples(rows)
-        flagged = int(examples.labels.any(axis=1).sum())
-        if min(flagged, len(examples) - flagged) < _LEAST_LABELLED:
+        if not examples.is_enough:
             raise CogDeBiasError(
-                f"training needs at least {_LEAST_LABELLED} sentences with a label and as many without: add more"
+                f"training needs at least {LEAST_LABELLED} sentences with a label and as many without: add more"
             )
+        flagged = int(examples.labels.any(axis=1).sum())
         note(f"Training on {len(examples):,} sentences, of which {flagged:,} have a label")
         if (examples.stratum != INVENTED).sum() < _ENOUGH_REAL_ROWS:
             note(
@@ -48,21 +53,20 @@ class Job:
             from cogdebias.serving.detector.model import Detector
             from cogdebias.training.teach import teach
 
-            unlabelled = labels.for_training([*rows, *corpus.values()])[len(rows) :]
+            unlabelled = labels.for_training([*rows, *roster.identified(corpus.values())])[len(rows) :]
             examples += teach(Detector.load(self.teacher), as_examples(unlabelled), recipe.seed)
-        return examples
+        return examples, roster
 
     def run(self, recipe: Recipe, out: Path, settings: Settings) -> Manifest:
         if out.exists() and (out.is_file() or any(out.iterdir())):
             raise CogDeBiasError(
                 f"{out} already exists and is not empty: choose another --out, so that no model is lost"
             )
-        start = model_folder(self.start_from) if self.start_from else None
-        if start and (base := Manifest.read(start).base_encoder) != recipe.base_encoder:
-            raise CogDeBiasError(f"the model in {start} is built on {base}, and this preset on {recipe.base_encoder}")
-        examples = self.examples(recipe, settings)
+        if self._start:
+            Manifest.read(self._start)  # a wrong folder is refused before the corpus is read
+        examples, roster = self.examples(recipe, settings)
         from cogdebias.training.fit import checkpoint_folder, fit
 
-        manifest = fit(examples, recipe, out.resolve(), settings.base_model, start)
+        manifest = fit(examples, roster, recipe, out.resolve(), settings.base_model, self._start)
         shutil.rmtree(checkpoint_folder(out.resolve()))
         return manifest

@@ -4,63 +4,72 @@ import csv
 import re
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from cogdebias.core.errors import CogDeBiasError, InputError
+from cogdebias.core.firms import Mention
 from cogdebias.core.progress import note
-from cogdebias.core.tables.categories import named_categories
 from cogdebias.core.tables.columns import clean_metadata
 from cogdebias.core.tables.rows import READERS, Row, read_rows
-from cogdebias.core.taxonomy import CATEGORIES, LANGUAGES
+from cogdebias.core.taxonomy import CATEGORIES, LANGUAGES, PATTERNS
 from cogdebias.core.text.language import detect_language
-from cogdebias.core.text.script import fingerprint, letters
+from cogdebias.core.text.script import fingerprint
 from cogdebias.pipeline import REVIEWS_FILE, WORK_FILE
 from cogdebias.pipeline.reviews import given_verdicts
 from cogdebias.training.dataset import INVENTED, Examples
+from cogdebias.training.firms import Naming, Roster, Typed, with_market
+from cogdebias.training.label_cells import Label, is_yes, labels_in, letter_places
 
 OWN_EXAMPLES = Path(__file__).resolve().parent / "examples"
 # Labels of real sentences, named by fingerprint: the sentences belong to their authors.
 HASHED_LABELS = Path(__file__).resolve().parent / "hashed_labels.csv"
 _COLUMNS = {
     "text": ["sentence"],
-    "firm": ["company_id", "ticker", "company", "company_name"],
+    "company_id": ["cik"],
+    "company_name": ["company"],
+    "firm": ["firm_id"],
     "labels": ["label", "category"],
+    "patterns": ["pattern"],
+    "spans": ["span"],
     "reference": ["reference_text", "rewrite"],
-    **{name: [] for name in (*CATEGORIES, "genre", "sector", "split", "stratum")},
+    **{name: [] for name in (*CATEGORIES, "ticker", "market", "genre", "sector", "split", "stratum", "is_judged")},
 }
-_WORDS = {"true": 1, "yes": 1, "x": 1, "false": 0, "no": 0}
 # Rows with no firm are split in runs of this many, which keeps most pairs of near twins together.
 _RUN = 20
 
 
-def firm_key(firm: object) -> str:
-    return letters(str(firm)).lstrip("0") or str(firm)
+def _label_columns(labels: list[Label]) -> Row:
+    return {
+        "strengths": [label.strength for label in labels],
+        "patterns": [PATTERNS.index(label.pattern) if label.pattern else -1 for label in labels],
+        "spans": [label.span for label in labels],
+    }
 
 
 def as_examples(rows: list[Row]) -> Examples:
-    columns = (
+    def by_category(name: str, unknown: object, kind: type) -> np.ndarray:
+        cells = [row.get(name) or [unknown] * len(CATEGORIES) for row in rows]
+        return np.array(cells, kind).reshape(-1, len(CATEGORIES))
+
+    text, language, firm, genre, stratum = (
         np.array([row[name] for row in rows], dtype=object) for name in ("text", "language", "firm", "genre", "stratum")
     )
-    strengths = np.array([row["strengths"] for row in rows], np.float32).reshape(-1, len(CATEGORIES))
-    is_graded = np.array([row.get("is_graded", True) for row in rows], bool)[:, None]
-    text, language, firm, genre, stratum = columns
-    return Examples(text, language, firm, genre, stratum, (strengths > 0).astype(np.float32), strengths * is_graded)
+    is_graded, is_judged = (
+        np.array([row.get(name, True) for row in rows], bool) for name in ("is_graded", "is_judged")
+    )
+    strengths = by_category("strengths", 0, np.float32)
+    targets, severities = (strengths > 0).astype(np.float32), strengths * is_graded[:, None]
+    patterns, spans = by_category("patterns", -1, np.int8), by_category("spans", "", object)
+    return Examples(text, language, firm, genre, stratum, targets, severities, patterns, spans, is_judged)
 
 
-def _strengths(row: Row) -> list[int]:
-    if not any(name in row for name in CATEGORIES):
-        cell: Any = row["labels"] or []
-        named = named_categories(cell)
-        return [int(name in named) for name in CATEGORIES]
-    strengths = []
-    for name in CATEGORIES:
-        cell = str(row.get(name) or 0).lower()
-        if cell not in _WORDS and not re.fullmatch(r"[0-5](?:[.,]0+)?", cell):
-            raise InputError(f"{name} is '{cell}', and should be a severity from 1 to 5, or 0")
-        strengths.append(_WORDS[cell] if cell in _WORDS else int(cell[0]))
-    return strengths
+def _naming(row: Row, language: str) -> Naming | None:
+    market = clean_metadata({"market": row.get("market")}, {}).get("market")
+    if row.get("firm") is not None:
+        return with_market(Typed(str(row["firm"]), market), language)
+    names = [None if row.get(name) is None else str(row[name]) for name in Mention._fields[1:]]
+    return with_market(Mention(market, *names), language) if any(names) else None
 
 
 def _read_table(path: Path) -> list[Row]:
@@ -72,19 +81,19 @@ def _read_table(path: Path) -> list[Row]:
     try:
         for number, row in read_rows(path.name, path.read_bytes(), _COLUMNS):
             where = f", row {number}"
-            if not row.get("text") or not row.keys() & {"labels", *CATEGORIES}:
-                raise InputError("it needs a `text`, and either a column for each category or a `labels` column")
+            if not row.get("text") or not row.keys() & {"labels", "patterns", *CATEGORIES}:
+                raise InputError("it needs a `text`, and a column for each category or a `labels` or `patterns` column")
+            language = detect_language(str(row["text"]))
             rows.append(
                 {
                     "text": str(row["text"]),
-                    "language": detect_language(str(row["text"])),
-                    "firm": firm_key(row["firm"])
-                    if row.get("firm") is not None
-                    else f"{path.stem}-{len(rows) // _RUN}",
+                    "language": language,
+                    "naming": _naming(row, language) or Mention(company_name=f"{path.stem} run {len(rows) // _RUN}"),
                     "genre": row.get("genre") or path.stem,
                     "stratum": INVENTED if is_own else str(row.get("stratum") or path.stem).lower(),
                     "split": str(row.get("split") or default_split).lower(),
-                    "strengths": _strengths(row),
+                    **_label_columns(labels_in(row)),
+                    "is_judged": row.get("is_judged") is None or is_yes(row["is_judged"], "is_judged"),
                     "sector": clean_metadata({"sector": row.get("sector")}, {}).get("sector"),
                     "reference": row.get("reference"),
                 }
@@ -111,7 +120,7 @@ def _read_reviews(warehouse: Path) -> list[Row]:
     """Reviewers' verdicts. Most were drawn for their scores, so they count as mined."""
     return [
         {"text": text, "language": detect_language(text), "key": fingerprint(text), "genre": "review"}
-        | {"firm": firm_key(firm.partition(":")[2]) if firm else f"review-{index // _RUN}"}
+        | {"naming": Typed(firm) if firm else Mention(company_name=f"review run {index // _RUN}")}
         | {"stratum": "mined", "split": "", "strengths": [int(name in labels) for name in CATEGORIES]}
         | {"is_graded": False, "sector": None, "reference": None}
         for index, (text, firm, labels) in enumerate(given_verdicts(warehouse))
@@ -140,9 +149,8 @@ class Labels:
     def _held_back(self) -> list[Row]:
         return [row for row in self.rows if row["split"] not in ("", "train")]
 
-    @property
-    def held_back_firms(self) -> set[str]:
-        return {row["firm"] for row in self._held_back}
+    def identified(self, roster: Roster) -> "Labels":
+        return Labels(roster.identified(self.rows), roster.identified(self.own))
 
     @property
     def measuring(self) -> list[Row]:
@@ -155,7 +163,7 @@ class Labels:
 
     def for_training(self, rows: list[Row]) -> list[Row]:
         """Without repeats, without the firms held back for measuring, and without any sentence that they also wrote."""
-        firms, seen = self.held_back_firms, {row["key"] for row in self._held_back}
+        firms, seen = ({row[name] for row in self._held_back} for name in ("firm", "key"))
         kept = []
         for row in rows:
             if row["key"] not in seen and row["firm"] not in firms:
@@ -165,7 +173,16 @@ class Labels:
 
 
 def read_labels(paths: list[Path]) -> Labels:
-    return Labels(_read_all(paths), _read_all([OWN_EXAMPLES]))
+    labels = Labels(_read_all(paths), _read_all([OWN_EXAMPLES]))
+    return labels.identified(Roster([*labels.rows, *labels.own]))
+
+
+def _unhashed(hashed: Row, text: str) -> list[Label]:
+    """A span is stored as its place among the sentence's letters and digits, such as 12-40."""
+    places = letter_places(text) if hashed["spans"] else []
+    stretches = (map(int, span.split("-")) for span in hashed["spans"].split())
+    spans = [text[places[start] : places[end - 1] + 1] for start, end in stretches]
+    return labels_in(hashed | {"text": text, "spans": spans})
 
 
 def hashed_labels(corpus: dict[str, Row]) -> list[Row]:
@@ -173,9 +190,11 @@ def hashed_labels(corpus: dict[str, Row]) -> list[Row]:
     with HASHED_LABELS.open(encoding="utf-8") as file:
         hashed = list(csv.DictReader(file))
     found = [
-        corpus[row["fingerprint"]] | {"stratum": row["stratum"], "strengths": [int(row[name]) for name in CATEGORIES]}
+        sentence
+        | {"stratum": row["stratum"], "is_judged": row["is_judged"] == "1"}
+        | _label_columns(_unhashed(row, sentence["text"]))
         for row in hashed
-        if row["fingerprint"] in corpus
+        if (sentence := corpus.get(row["fingerprint"]))
     ]
     note(f"The corpus holds {len(found):,} of the {len(hashed):,} real sentences that the project has labels for")
     return found

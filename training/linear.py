@@ -8,7 +8,7 @@ from scipy.sparse import csr_matrix
 
 from cogdebias.serving.detector import ngrams
 from cogdebias.serving.detector.arrays import Array, Tokens
-from cogdebias.serving.detector.encoder import best_device
+from cogdebias.serving.detector.pretrained import best_device
 
 _PENALTY = 0.05
 _ITERATIONS = 120
@@ -19,28 +19,32 @@ def _sparse(matrix: csr_matrix, device: torch.device) -> torch.Tensor:
         return torch.sparse_csr_tensor(matrix.indptr, matrix.indices, matrix.data, matrix.shape).to(device)
 
 
-def fit_ngrams(tokens: list[Tokens], targets: Array) -> ngrams.NgramModel:
+def fit_ngrams(tokens: list[Tokens], targets: Array, earlier: ngrams.NgramModel | None = None) -> ngrams.NgramModel:
+    """The weights are drawn toward the `earlier` model's, so that what it knows of other wording stays."""
     device = best_device()
     present = ngrams.presence(tokens)
     count = np.asarray(present.sum(axis=0)).ravel()
     idf = np.where(count >= 2, np.log(len(tokens) / (1 + count)) + 1, 0).astype(np.float32)
-    used = np.flatnonzero(idf)
+    if earlier:
+        idf = np.where(earlier.idf > 0, earlier.idf, idf)
+    full = earlier.weights.copy() if earlier else np.zeros((ngrams.BUCKETS, targets.shape[1] + 1), np.float32)
+    used = np.flatnonzero(idf * count)
     matrix = ngrams.tfidf(present, idf)[:, used]
     rows, columns = _sparse(matrix, device), _sparse(matrix.T.tocsr(), device)
     wanted = torch.tensor(np.column_stack([targets, targets.max(axis=1)]), dtype=torch.float32, device=device)
-    weights = torch.zeros(len(used), wanted.shape[1], device=device)
+    prior = torch.tensor(full[used], device=device)
+    weights = prior.clone()
     bias = torch.logit(wanted.mean(0), eps=1e-4)
     optimiser = torch.optim.LBFGS([weights, bias], max_iter=_ITERATIONS, history_size=10, line_search_fn="strong_wolfe")
 
     def loss() -> torch.Tensor:
         logits = rows @ weights + bias
         errors = logits.sigmoid() - wanted
-        weights.grad, bias.grad = columns @ errors + _PENALTY * weights, errors.sum(0)
+        weights.grad, bias.grad = columns @ errors + _PENALTY * (weights - prior), errors.sum(0)
         fit = torch.nn.functional.binary_cross_entropy_with_logits(logits, wanted, reduction="sum")
-        return fit + _PENALTY / 2 * weights.square().sum()
+        return fit + _PENALTY / 2 * (weights - prior).square().sum()
 
     optimiser.step(loss)  # type: ignore[no-untyped-call]
-    full = np.zeros((ngrams.BUCKETS, wanted.shape[1]), np.float32)
     full[used] = weights.cpu().numpy()
     return ngrams.NgramModel(idf, full, bias.cpu().numpy())
 

@@ -1,4 +1,4 @@
-"""The published method's metrics, on arrays of sentences × categories."""
+"""The published method's metrics, on arrays of sentences × categories. `times` is how often each row counts."""
 
 from collections.abc import Callable
 
@@ -8,40 +8,60 @@ from scipy.stats import binomtest, false_discovery_control, rankdata
 from cogdebias.serving.detector.arrays import Array
 
 RESAMPLES = 1000
-Metric = Callable[[Array, Array], float]
+Metric = Callable[[Array, Array, Array], float]
 
 
-def _f1(truth: Array, predicted: Array, axis: int | None) -> Array:
-    return np.asarray(2 * (truth & predicted).sum(axis) / np.maximum(truth.sum(axis) + predicted.sum(axis), 1))
+def _ratio(part: float, whole: float) -> float:
+    return float(part / whole) if whole else np.nan
 
 
-def weighted_f1(truth: Array, predicted: Array) -> float:
-    return float(_f1(truth, predicted, 0) @ truth.sum(0) / truth.sum()) if truth.any() else np.nan
+def _f1s(truth: Array, predicted: Array, times: Array) -> Array:
+    return np.asarray(2 * (times @ (truth & predicted)) / np.maximum(times @ truth + times @ predicted, 1))
 
 
-def macro_f1(truth: Array, predicted: Array) -> float:
+def weighted_f1(truth: Array, predicted: Array, times: Array) -> float:
+    return _ratio(_f1s(truth, predicted, times) @ (times @ truth), np.sum(times @ truth))
+
+
+def macro_f1(truth: Array, predicted: Array, times: Array) -> float:
     """Over the categories that occur in `truth`."""
-    return float(_f1(truth, predicted, 0)[truth.any(0)].mean()) if truth.any() else np.nan
+    occurs = times @ truth > 0
+    return _ratio(_f1s(truth, predicted, times)[occurs].sum(), occurs.sum())
 
 
-def micro_f1(truth: Array, predicted: Array) -> float:
-    return float(_f1(truth, predicted, None)) if truth.any() else np.nan
+def micro_f1(truth: Array, predicted: Array, times: Array) -> float:
+    labels, flags = np.sum(times @ truth), np.sum(times @ predicted)
+    return _ratio(2 * np.sum(times @ (truth & predicted)), labels + flags) if labels else np.nan
 
 
-def sample_f1(truth: Array, predicted: Array) -> float:
+def precision(truth: Array, predicted: Array, times: Array) -> float:
+    return _ratio(np.sum(times @ (truth & predicted)), np.sum(times @ predicted))
+
+
+def recall(truth: Array, predicted: Array, times: Array) -> float:
+    return precision(predicted, truth, times)
+
+
+def sample_f1(truth: Array, predicted: Array, times: Array) -> float:
     """Over the sentences that have a label or a flag."""
-    rows = (truth | predicted).any(1)
-    return float(_f1(truth, predicted, 1)[rows].mean()) if rows.any() else np.nan
+    sizes = truth.sum(1) + predicted.sum(1)
+    return _ratio(times @ (2 * (truth & predicted).sum(1) / np.maximum(sizes, 1)), times @ (sizes > 0))
 
 
 METRICS: dict[str, Metric] = {
+    "precision": precision,
+    "recall": recall,
     "weighted_f1": weighted_f1,
     "macro_f1": macro_f1,
     "micro_f1": micro_f1,
     "sample_f1": sample_f1,
-    "subset_accuracy": lambda truth, predicted: float((truth == predicted).all(1).mean()),
-    "hamming_loss": lambda truth, predicted: float((truth != predicted).mean()),
+    "subset_accuracy": lambda truth, predicted, times: _ratio(times @ (truth == predicted).all(1), times.sum()),
+    "hamming_loss": lambda truth, predicted, times: _ratio(times @ (truth != predicted).mean(1), times.sum()),
 }
+
+
+def measured(metric: Metric, truth: Array, predicted: Array) -> float:
+    return metric(truth, predicted, np.ones(len(truth)))
 
 
 def auroc(truth: Array, scores: Array) -> float:
@@ -54,8 +74,10 @@ def auroc(truth: Array, scores: Array) -> float:
 
 def interval(metric: Metric, truth: Array, predicted: Array) -> tuple[float, float]:
     """A 95% percentile bootstrap interval over sentences."""
-    draws = np.random.default_rng(0).integers(len(truth), size=(RESAMPLES, len(truth)), dtype=np.int32)
-    values = np.array([metric(truth[rows], predicted[rows]) for rows in draws])
+    # Nearly all sentences of a document are plain and unflagged, so like rows are drawn together.
+    kinds, counts = np.unique(np.stack([truth, predicted], axis=1), axis=0, return_counts=True)
+    draws = np.random.default_rng(0).multinomial(len(truth), counts / len(truth), size=RESAMPLES)
+    values = np.array([metric(kinds[:, 0], kinds[:, 1], times) for times in draws])
     low, high = np.nanquantile(values, [0.025, 0.975]) if not np.isnan(values).all() else (np.nan, np.nan)
     return float(low), float(high)
 
@@ -66,9 +88,9 @@ def mcnemar(first_right: Array, second_right: Array) -> tuple[int, int, float]:
     return first, second, float(binomtest(first, first + second).pvalue) if first + second else 1.0
 
 
-def false_alarms_at_recall(is_labelled: Array, top_scores: Array, recall: float) -> int:
-    """Unlabelled sentences flagged by the highest threshold that finds `recall` of the labelled ones."""
-    needed = int(np.ceil(recall * is_labelled.sum() - 1e-9))
+def false_alarms_at_recall(is_labelled: Array, top_scores: Array, share: float) -> int:
+    """Plain sentences flagged by the highest threshold that finds `share` of the labelled ones."""
+    needed = int(np.ceil(share * is_labelled.sum() - 1e-9))
     return int((top_scores[~is_labelled] >= np.sort(top_scores[is_labelled])[-needed]).sum())
 
 

@@ -41,7 +41,7 @@ def _likeness(rewrites: list[Row], language: str) -> Row:
 def _add_entailment(revised: list[Row], model: str) -> None:
     import transformers
 
-    from cogdebias.serving.detector.encoder import pretrained
+    from cogdebias.serving.detector.pretrained import pretrained
 
     judge = pretrained(transformers.AutoModelForSequenceClassification, model)
     if "entailment" not in map(str.lower, judge.config.label2id):

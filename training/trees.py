@@ -1,54 +1,65 @@
-"""Fit the trees, and search their settings."""
+"""Fit the trees to what a blend of the other models gets wrong, and search their settings."""
 
+from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import xgboost
 
 from cogdebias.serving.detector.arrays import Array
 
 Settings = dict[str, Any]
-# Depth and size are the published ones.
-PUBLISHED: Settings = {
-    "max_depth": 6,
-    "rounds": 200,
-    "eta": 0.05,
-    "colsample_bytree": 0.15,
-    "min_child_weight": 5.0,
-}
+_FIRST_TRY: Settings = {"max_depth": 3, "rounds": 50, "eta": 0.05, "colsample_bytree": 0.3, "min_child_weight": 5.0}
 
 
-def fit_trees(features: Array, labels: Array, settings: Settings, seed: int) -> xgboost.Booster:
-    parameters = {name: value for name, value in settings.items() if name != "rounds"}
-    parameters |= {
-        "objective": "binary:logistic",
-        "max_bin": 64,
-        "subsample": 0.7,
-        "base_score": 0.05,
-        "seed": seed,
-    }
-    return xgboost.train(parameters, xgboost.QuantileDMatrix(features, labels, max_bin=64), settings["rounds"])
+@dataclass(frozen=True)
+class Residuals:
+    """Sentences that none of the other models was fitted to."""
 
+    features: Array
+    labels: Array
+    blend: Array  # the log-odds that the trees add to
+    weights: Array
+    folds: Array
 
-def search_settings(fit: tuple[Array, Array], held_out: tuple[Array, Array], trials: int, seed: int) -> Settings:
-    """Bayesian search (TPE) for the best average precision on held-out firms, starting from the published settings."""
-    if trials < 2 or not held_out[1].any():
-        return PUBLISHED
-    import optuna
-    from sklearn.metrics import average_precision_score
+    def fit(self, settings: Settings, seed: int, rows: Array | slice = slice(None)) -> xgboost.Booster:
+        parameters = {name: value for name, value in settings.items() if name != "rounds"}
+        # A base score of a half is no log-odds, so the trees' margin is their correction alone.
+        parameters |= {"objective": "binary:logistic", "max_bin": 64, "subsample": 0.7, "base_score": 0.5, "seed": seed}
+        data = xgboost.QuantileDMatrix(
+            self.features[rows], self.labels[rows], weight=self.weights[rows], base_margin=self.blend[rows], max_bin=64
+        )
+        return xgboost.train(parameters, data, settings["rounds"])
 
-    def precision(trial: optuna.Trial) -> float:
-        settings = {
-            "max_depth": trial.suggest_int("max_depth", 2, 6),
-            "rounds": trial.suggest_int("rounds", 50, 200, step=50),
-            "eta": trial.suggest_float("eta", 0.03, 0.2, log=True),
-            "colsample_bytree": trial.suggest_float("colsample_bytree", 0.03, 0.3, log=True),
-            "min_child_weight": trial.suggest_float("min_child_weight", 1, 40, log=True),
-        }
-        predicted = fit_trees(*fit, settings, seed).inplace_predict(held_out[0])
-        return float(average_precision_score(held_out[1].ravel(), predicted.ravel()))
+    def corrections(self, settings: Settings, seed: int) -> Array:
+        """Each sentence's, from trees that did not see its firm."""
+        margins = np.zeros(self.blend.shape)
+        for fold in np.unique(self.folds):
+            if not (is_out := self.folds == fold).all():
+                trees = self.fit(settings, seed, ~is_out)
+                margins[is_out] = trees.inplace_predict(self.features[is_out], predict_type="margin")
+        return margins
 
-    optuna.logging.set_verbosity(optuna.logging.WARNING)
-    study = optuna.create_study(direction="maximize", sampler=optuna.samplers.TPESampler(n_startup_trials=4, seed=seed))
-    study.enqueue_trial(PUBLISHED)
-    study.optimize(precision, n_trials=trials)
-    return study.best_params
+    def search(self, trials: int, seed: int) -> Settings:
+        """Bayesian search (TPE) for the least cross-validated log loss."""
+        if trials < 2 or len(np.unique(self.folds)) < 2:
+            return _FIRST_TRY
+        import optuna
+
+        def loss(trial: optuna.Trial) -> float:
+            settings = {
+                "max_depth": trial.suggest_int("max_depth", 1, 6),
+                "rounds": trial.suggest_int("rounds", 25, 100, step=25),
+                "eta": trial.suggest_float("eta", 0.02, 0.15, log=True),
+                "colsample_bytree": trial.suggest_float("colsample_bytree", 0.05, 0.6, log=True),
+                "min_child_weight": trial.suggest_float("min_child_weight", 1, 40, log=True),
+            }
+            log_odds = self.blend + self.corrections(settings, seed)
+            return float((np.logaddexp(0, log_odds) - self.labels * log_odds).sum(axis=1) @ self.weights)
+
+        optuna.logging.set_verbosity(optuna.logging.WARNING)
+        sampler = optuna.samplers.TPESampler(n_startup_trials=4, seed=seed)
+        study = optuna.create_study(direction="minimize", sampler=sampler)
+        study.enqueue_trial(_FIRST_TRY)
+        study.optimize(loss, n_trials=trials)
+        return study.best_params

@@ -6,8 +6,8 @@ import numpy as np
 
 from cogdebias.serving.detector.arrays import Array, sigmoid
 
-# The logits that are blended, in the order of the last axis of `logits`.
-SOURCES = ("trees", "encoder", "ngrams")
+# The logits that are blended, in the order of the last axis of `logits`. A model may lack the last.
+SOURCES = ("trees", "encoder", "ngrams", "skimmer")
 # A dismissed sentence was not read, so it can never come near a flag.
 DISMISSED_CEILING = 0.1
 
@@ -18,10 +18,14 @@ class Calibration:
     intercepts: list[float]  # one for each category
     dismiss_below: float  # on the first stage's logit for any bias
     dismissed_intercepts: list[float]
+    skim_from: float = -99.0  # on the n-grams' logit for any bias
+
+    def log_odds(self, logits: Array) -> Array:
+        """`logits` is sentences × categories × sources."""
+        return np.asarray((logits * np.array(self.slopes)).sum(axis=-1) + self.intercepts)
 
     def probabilities(self, logits: Array) -> Array:
-        """`logits` is sentences × categories × sources."""
-        return sigmoid((logits * np.array(self.slopes)).sum(axis=-1) + self.intercepts)
+        return sigmoid(self.log_odds(logits))
 
     def dismissed_probabilities(self, any_logit: Array) -> Array:
         blended = any_logit[:, None] + self.dismissed_intercepts

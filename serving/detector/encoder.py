@@ -1,62 +1,33 @@
-"""The sentence encoder with its heads, and the quantised changes that fine-tuning made to it."""
+"""The sentence encoder, and the changes that fine-tuning made to it."""
 
 from collections import defaultdict
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
-from typing import Any
+from pathlib import Path
 
 import numpy as np
 import torch
 import transformers
 
 from cogdebias.core.errors import ServerError
-from cogdebias.core.taxonomy import CATEGORIES
-from cogdebias.core.text.script import han_count
+from cogdebias.core.text.script import han_count, tidy
 from cogdebias.serving.detector import packed
-from cogdebias.serving.detector.arrays import Array, Tokens
+from cogdebias.serving.detector.arrays import Array, Tokens, load_arrays
+from cogdebias.serving.detector.head import Head, Pooled, Reading, head_of_format_1
+from cogdebias.serving.detector.pretrained import best_device, has_fast_bf16, local_copy, pretrained
+from cogdebias.serving.manifest import Base
 
-_DELTA_LEVELS = 15  # a weight's change is kept in 5 bits, with a scale for each row
 _CHARACTER_IDS = 10_000_000  # above every token id
-_BASE_SAMPLE = "base:sample"
+BASE_SAMPLE = "base:sample"
 _BATCH_TOKENS = {"cpu": 480, "cuda": 16_384}
 
 
-def best_device() -> torch.device:
-    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
-
-
-def has_fast_bf16(device: torch.device) -> bool:
-    if device.type == "cuda":
-        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
-    offered = torch.cpu.get_capabilities()
-    return bool(offered.get("avx512_bf16") or offered.get("amx_bf16"))
-
-
 @cache
-def _readers(device_type: str) -> ThreadPoolExecutor:
+def readers(device_type: str) -> ThreadPoolExecutor:
     """A batch to each core: threads that share one batch all wait whenever another process takes a core."""
     count = torch.get_num_threads() if device_type == "cpu" else 1
     return ThreadPoolExecutor(count, initializer=torch.set_num_threads, initargs=(1,))
-
-
-def pretrained(kind: Any, name: str, **options: Any) -> Any:
-    """Load from a folder, from the hub's local cache without asking the network, or else from the hub."""
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
-    for is_local in (True, False):
-        try:
-            loaded = kind.from_pretrained(name, local_files_only=is_local, **options)
-            # Given a model's files without its tokenizer's, transformers makes up an empty tokenizer.
-            if kind is transformers.AutoTokenizer and len(loaded) < 1000:
-                raise ValueError("it has no tokenizer")
-            return loaded
-        except (OSError, ValueError) as error:
-            cause = error
-    raise ServerError(
-        f"the base model '{name}' could not be loaded or downloaded ({str(cause).splitlines()[0]}). Check the "
-        "connection to huggingface.co and run again, or set COGDEBIAS_BASE_MODEL to a folder that holds a copy"
-    ) from cause
 
 
 def _padded_length(length: int) -> int:
@@ -77,28 +48,33 @@ def _batches_by_length(lengths: list[int], device: torch.device) -> list[list[in
     return [indexes[at : at + rows] for indexes, rows in sized for at in range(0, len(indexes), rows)]
 
 
-def _sample(weights: Mapping[str, torch.Tensor]) -> Array:
-    """A few of the body's weights, which tell one base model from another."""
-    first = next(weight for name, weight in weights.items() if name.startswith("body"))
-    return first.detach().flatten()[:64].cpu().numpy().copy()
+def load_changes(path: Path) -> dict[str, Array]:
+    changes = load_arrays(path)
+    if "attention" in changes:
+        changes |= head_of_format_1(changes["head.weight"], changes["head.bias"], changes.pop("attention"))
+    return changes
 
 
 class Encoder(torch.nn.Module):
-    """An embedding, a logit for each category, and a severity for each."""
-
-    def __init__(self, base: str) -> None:
+    def __init__(self, base: Base, copies: str | None = None) -> None:
         super().__init__()
-        self.body = pretrained(transformers.AutoModel, base, add_pooling_layer=False, dtype=torch.float32)
+        self._base = base
+        name = local_copy(base.name, copies)
+        depth = {"num_hidden_layers": base.layers} if base.layers else {}
+        self.body = pretrained(
+            transformers.AutoModel, name, revision=base.revision, add_pooling_layer=False, dtype=torch.float32, **depth
+        )
         self.body.embeddings.requires_grad_(False)  # most of the weights, and so left as they are
-        self.head = torch.nn.Linear(self.body.config.hidden_size, 2 * len(CATEGORIES))
-        torch.nn.init.zeros_(self.head.weight)
-        self.head.bias.data = torch.tensor([-3.0] * len(CATEGORIES) + [2.0] * len(CATEGORIES))
-        # Weighs the tokens, starting from their plain mean: a bias is often one clause of a long sentence.
-        self.attention = torch.nn.Parameter(torch.zeros(self.body.config.hidden_size))
-        special = pretrained(transformers.AutoTokenizer, base)
+        # A few weights, which tell one base model from another.
+        self.sample = next(self.body.encoder.parameters()).detach().flatten()[:64].numpy().copy()
+        self.head = Head(self.body.config.hidden_size)
+        # With the space, a sentence's first word is the same token as anywhere else.
+        spacing = {"add_prefix_space": True} if self.body.config.model_type == "roberta" else {}
+        special = pretrained(transformers.AutoTokenizer, name, revision=base.revision, **spacing)
         self.tokenizer = special.backend_tokenizer
         self.tokenizer.no_padding()
         self.tokenizer.no_truncation()
+        self.tokenizer.encode_special_tokens = True  # a typed `</s>` stays text
         self._first, self._last, self._pad = special.cls_token_id, special.sep_token_id, special.pad_token_id
         self._spelling = cache(self._spell)
         torch.backends.cuda.enable_cudnn_sdp(False)  # it plans anew for every shape
@@ -107,8 +83,22 @@ class Encoder(torch.nn.Module):
     def device(self) -> torch.device:
         return self.head.weight.device
 
+    @property
+    def width(self) -> int:
+        return self.head.weight.shape[1]
+
+    @property
+    def packs_sentences(self) -> bool:
+        return self.device.type == "cpu" and self.body.config.model_type in packed.ARCHITECTURES
+
     def tokenize(self, texts: list[str]) -> list[Tokens]:
         return [encoded.ids for encoded in self.tokenizer.encode_batch_fast(texts, add_special_tokens=False)]
+
+    def offsets(self, text: str) -> list[tuple[int, int]]:
+        return list(self.tokenizer.encode(text, add_special_tokens=False).offsets)
+
+    def decode(self, tokens: list[Tokens]) -> list[str]:
+        return [tidy(text) for text in self.tokenizer.decode_batch(tokens)]
 
     def _spell(self, token: int) -> Tokens:
         piece = self.tokenizer.id_to_token(token)
@@ -118,24 +108,27 @@ class Encoder(torch.nn.Module):
         """With Chinese words spelt out in characters, which make better n-grams than the tokenizer's words."""
         return [[unit for token in sentence for unit in self._spelling(token)] for sentence in tokens]
 
-    def forward(self, tokens: list[Tokens], rows: int = 0) -> tuple[torch.Tensor, torch.Tensor]:
-        """Embeddings and head outputs. The batch is filled up to `rows` with empty sentences."""
-        filled = tokens + [[]] * (rows - len(tokens))
-        ids = np.full((len(filled), _padded_length(max(map(len, tokens)) + 2)), self._pad)
+    def enclosed(self, tokens: list[Tokens]) -> list[Tokens]:
+        return [[self._first, *sentence, self._last] for sentence in tokens]
+
+    def _padded_states(self, sentences: list[Tokens], rows: int) -> torch.Tensor:
+        filled = sentences + self.enclosed([[]]) * (rows - len(sentences))
+        ids = np.full((len(filled), _padded_length(max(map(len, filled)))), self._pad)
         for row, sentence in zip(ids, filled, strict=True):
-            row[: len(sentence) + 2] = [self._first, *sentence, self._last]
-        lengths = torch.tensor([len(sentence) + 2 for sentence in filled], device=self.device)[:, None]
+            row[: len(sentence)] = sentence
+        lengths = torch.tensor([len(sentence) for sentence in filled], device=self.device)[:, None]
         mask = torch.arange(ids.shape[1], device=self.device) < lengths
         states = self.body(input_ids=torch.from_numpy(ids).to(self.device), attention_mask=mask).last_hidden_state
-        embedding, outputs = self._pool(states, mask)
-        return embedding[: len(tokens)], outputs[: len(tokens)]
+        return torch.as_tensor(states[mask][: sum(map(len, sentences))])
 
-    def _pool(self, states: torch.Tensor, mask: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
-        with torch.autocast(self.device.type, enabled=False):
-            # No matrix products here: their rounding may depend on a row's place in the batch.
-            shares = (states.float() * self.attention).sum(-1).masked_fill(~mask, -torch.inf).softmax(1)
-            embedding = (states.float() * shares[..., None]).sum(1)
-            return embedding, (embedding[:, None, :] * self.head.weight).sum(-1) + self.head.bias
+    def forward(self, tokens: list[Tokens], is_filled: bool = False) -> Pooled:
+        """A batch that is filled up has the same shapes whatever its other sentences are."""
+        sentences = self.enclosed(tokens)
+        if self.packs_sentences:
+            states = packed.token_states(self.body, sentences, packed.PACK_TOKENS if is_filled else 0)
+        else:
+            states = self._padded_states(sentences, _rows(len(sentences[0]), self.device) if is_filled else 0)
+        return self.head.forward(states, torch.tensor([len(each) for each in sentences], device=self.device))
 
     def for_inference(self) -> "Encoder":
         device = best_device()
@@ -144,52 +137,34 @@ class Encoder(torch.nn.Module):
             self.body.to(torch.float16 if device.type == "cuda" else torch.bfloat16)
         return self
 
-    def _read_packed(self, tokens: list[Tokens]) -> tuple[torch.Tensor, torch.Tensor]:
-        sentences = packed.token_states(self.body, [[self._first, *each, self._last] for each in tokens])
-        embeddings, outputs = zip(*(self._pool(states[None], torch.tensor(True)) for states in sentences), strict=True)
-        return torch.cat(embeddings), torch.cat(outputs)
-
-    def _read_padded(self, tokens: list[Tokens]) -> tuple[torch.Tensor, torch.Tensor]:
-        return self.forward(tokens, _rows(len(tokens[0]) + 2, self.device))
-
-    def read(self, tokens: list[Tokens]) -> tuple[Array, Array]:
-        """Embeddings and head outputs. No neighbour changes the shapes that a sentence is read in, or its score."""
+    def read(self, tokens: list[Tokens]) -> Reading:
+        """No neighbour changes the shapes that a sentence is read in, or its score."""
         lengths = [len(sentence) + 2 for sentence in tokens]
-        if self.device.type == "cpu" and self.body.config.model_type in packed.ARCHITECTURES:
-            batches, read = packed.packs(lengths), self._read_packed
-        else:
-            batches, read = _batches_by_length(lengths, self.device), self._read_padded
-        embeddings = np.zeros((len(tokens), self.head.in_features), np.float32)
-        outputs = np.zeros((len(tokens), self.head.out_features), np.float32)
+        batches = packed.packs(lengths) if self.packs_sentences else _batches_by_length(lengths, self.device)
+        reading = Reading.blank(len(tokens), self.head)
 
         @torch.inference_mode()
         def read_batch(batch: list[int]) -> None:
-            embedding, output = read([tokens[index] for index in batch])
-            embeddings[batch], outputs[batch] = embedding.cpu().numpy(), output.cpu().numpy()
+            sentences = [tokens[index] for index in batch]
+            reading.fill(batch, [len(each) for each in sentences], self.forward(sentences, is_filled=True))
 
-        list(_readers(self.device.type).map(read_batch, batches))
-        return embeddings, outputs
-
-    def trainable(self) -> dict[str, torch.nn.Parameter]:
-        return {name: weight for name, weight in self.named_parameters() if weight.requires_grad}
-
-    def changes_from(self, original: dict[str, torch.Tensor]) -> dict[str, Array]:
-        changes = {_BASE_SAMPLE: _sample(original)}
-        for name, weight in self.trainable().items():
-            delta = (weight.detach().cpu() - original[name]).numpy()
-            if delta.ndim == 2 and not name.startswith("head"):
-                scale = np.maximum(np.abs(delta).max(axis=1, keepdims=True), 1e-12) / _DELTA_LEVELS
-                changes[name], changes[name + ":scale"] = np.round(delta / scale).astype(np.int8), scale
-            else:
-                changes[name] = delta
-        return changes
+        list(readers(self.device.type).map(read_batch, batches))
+        return reading
 
     @torch.no_grad()
-    def apply_changes(self, changes: dict[str, Array]) -> "Encoder":
+    def apply_changes(self, changes: Mapping[str, Array]) -> "Encoder":
+        """A weight's change is stored whole, with a `scale` for each row, or as the product of `left` and `right`."""
         # Other encoders have the same shapes, and would give plausible nonsense.
-        if not np.allclose(changes[_BASE_SAMPLE], _sample(self.trainable()), atol=1e-3):
-            raise ServerError("the base model is not the one this detector was trained on: check COGDEBIAS_BASE_MODEL")
-        for name, weight in self.trainable().items():
-            delta = changes[name].astype(np.float32) * changes.get(name + ":scale", np.float32(1))
-            weight.add_(torch.from_numpy(delta).to(weight.device))
+        if not np.allclose(changes[BASE_SAMPLE], self.sample, atol=1e-3):
+            raise ServerError(
+                f"the base model is not the one this detector was trained on, which is {self._base.name}: check that "
+                "COGDEBIAS_BASE_MODEL holds a copy of each base model, in a folder named after it"
+            )
+        for name, weight in self.named_parameters():
+            if name in changes:
+                delta = changes[name].astype(np.float32) * changes.get(f"{name}:scale", np.float32(1))
+                weight.add_(torch.from_numpy(delta).to(weight.device))
+            if f"{name}:left" in changes:
+                left, right = (torch.from_numpy(changes[f"{name}:{side}"]).to(weight) for side in ("left", "right"))
+                weight.addmm_(left, right)
         return self

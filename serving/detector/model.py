@@ -1,113 +1,158 @@
-"""A trained detector: its parts, its folder, and the way from a sentence to probabilities."""
+"""A trained detector: it cuts texts into windows, hands each to its language's reader, and gathers the scores."""
 
-from dataclasses import dataclass
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, fields
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
-import xgboost
 
-from cogdebias.core.taxonomy import CATEGORIES
-from cogdebias.core.text.script import canonical
-from cogdebias.serving.detector.arrays import Array, Tokens, load_arrays
-from cogdebias.serving.detector.calibration import Calibration
-from cogdebias.serving.detector.encoder import Encoder
-from cogdebias.serving.detector.features import Batch, FeatureGroup, feature_group, transform_all
-from cogdebias.serving.detector.ngrams import NgramModel
+from cogdebias.core.taxonomy import LANGUAGES
+from cogdebias.core.text.script import canonical, is_chinese
+from cogdebias.core.text.sentences import split_sentences
+from cogdebias.serving.detector import evidence
+from cogdebias.serving.detector.arrays import Array, Tokens, sigmoid
+from cogdebias.serving.detector.reader import Reader, Scores
 from cogdebias.serving.manifest import Manifest
 
-ENCODER_FILE, NGRAMS_FILE, TREES_FILE = "encoder.npz", "ngrams.npz", "trees.ubj"
-# A longer sentence is read in overlapping windows, and takes the highest score of any.
+# A longer sentence is read in overlapping windows. A text takes the highest score of any of its windows.
 WINDOW, _WINDOW_STEP = 126, 80
-_COUNT = len(CATEGORIES)
+_MAY_BE_A_PASSAGE = re.compile(r"[.!?。！？；;…\n].", re.S)
 
 
-def features_file(name: str) -> str:
-    return f"features-{name}.npz"
+class _Sentence(NamedTuple):
+    owner: int  # the index of its text
+    start: int
+    end: int
+    language: str
 
 
-def windows(tokens: Tokens) -> list[Tokens]:
-    last = max(0, len(tokens) - WINDOW)
-    return [tokens[start : start + WINDOW] for start in [*range(0, last, _WINDOW_STEP), last]]
+class _Window(NamedTuple):
+    sentence: _Sentence
+    first_token: int
+    tokens: Tokens
 
 
-def source_logits(trees: xgboost.Booster, features: dict[str, Array], outputs: Array, ngram_logits: Array) -> Array:
-    """Sentences × categories × `calibration.SOURCES`."""
-    margins = trees.inplace_predict(np.hstack(list(features.values())), predict_type="margin")
-    return np.stack([margins.reshape(-1, _COUNT), outputs[:, :_COUNT], ngram_logits[:, :_COUNT]], axis=-1)
+def window_starts(length: int) -> list[int]:
+    last = max(0, length - WINDOW)
+    return [*range(0, last, _WINDOW_STEP), last]
+
+
+def _sentences(owner: int, text: str, language: str) -> list[_Sentence]:
+    """A passage is read by its sentences: read whole, its plain ones would drown a biased one."""
+    if _MAY_BE_A_PASSAGE.search(text) and len(cut := split_sentences(text)) > 1:
+        return [_Sentence(owner, start, end, "zh" if is_chinese(words) else "en") for words, start, end in cut]
+    return [_Sentence(owner, 0, len(text), language)]
+
+
+def _firsts(windows: list[_Window]) -> Array:
+    """The index of each text's first window."""
+    return np.flatnonzero(np.diff([window.sentence.owner for window in windows], prepend=-1))
+
+
+def _unit(vectors: Array) -> Array:
+    return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True))
 
 
 @dataclass
-class Scores:
-    probabilities: Array  # sentences × categories
-    severities: Array  # the same, from 1 to 5
-    is_read: Array  # whether the encoder read the sentence
+class Findings:
+    """The scores of some texts, with the window that each score came from."""
+
+    scores: Scores
+    _texts: list[str]
+    _readers: dict[str, Reader]
+    _windows: list[_Window]
+    _best: Array  # texts × categories: indexes into the windows
+
+    def span(self, index: int, category: int) -> evidence.Span | None:
+        """Where the text shows the bias. None if the encoder did not read it."""
+        if (marks := self.scores.marks[index, category]) is None:
+            return None
+        sentence, first_token, tokens = self._windows[self._best[index, category]]
+        reader = self._readers[sentence.language]
+        if not reader.part.has_spans:
+            marks = reader.marks_by_ngrams(tokens, category)
+        words = self._texts[index][sentence.start : sentence.end]
+        offsets = reader.encoder.offsets(canonical(words))[first_token:]
+        start, end = evidence.marked_span(words, offsets, marks)
+        return sentence.start + start, sentence.start + end
+
+    def attributions(self, index: int, category: int) -> dict[str, float]:
+        sentence, _, tokens = self._windows[self._best[index, category]]
+        return self._readers[sentence.language].attributions(tokens, sentence.language, category)
 
 
 @dataclass
 class Detector:
     manifest: Manifest
-    encoder: Encoder
-    ngrams: NgramModel
-    groups: dict[str, FeatureGroup]
-    trees: xgboost.Booster
+    readers: dict[str, Reader]  # by language
 
     @classmethod
-    def load(cls, folder: Path, base_model: str | None = None) -> "Detector":
+    def load(cls, folder: Path, copies: str | None = None) -> "Detector":
         manifest = Manifest.read(folder)
-        encoder = Encoder(base_model or manifest.base_encoder).apply_changes(load_arrays(folder / ENCODER_FILE))
-        groups = {name: feature_group(name, load_arrays(folder / features_file(name))) for name in manifest.features}
-        trees = xgboost.Booster(model_file=folder / TREES_FILE)
-        return cls(manifest, encoder.for_inference(), NgramModel.load(folder / NGRAMS_FILE), groups, trees)
+        readers = [Reader.load(folder, part, copies) for part in manifest.parts]
+        return cls(manifest, {language: reader for reader in readers for language in reader.part.languages})
 
-    def calibration(self, language: str) -> Calibration:
-        return Calibration(**self.manifest.calibration[language])
+    def _windows(self, texts: list[str], language: str) -> list[_Window]:
+        sentences = [each for owner, text in enumerate(texts) for each in _sentences(owner, text, language)]
+        tokens_of: dict[_Sentence, Tokens] = {}
+        for own_language, reader in self.readers.items():
+            own = [each for each in sentences if each.language == own_language]
+            words = [canonical(texts[each.owner][each.start : each.end]) for each in own]
+            tokens_of.update(zip(own, reader.encoder.tokenize(words), strict=True))
+        return [
+            _Window(each, start, tokens_of[each][start : start + WINDOW])
+            for each in sentences
+            for start in window_starts(len(tokens_of[each]))
+        ]
 
-    def tokenize(self, texts: list[str]) -> list[Tokens]:
-        return self.encoder.tokenize([canonical(text) for text in texts])
-
-    def windows(self, texts: list[str]) -> tuple[list[Tokens], Array]:
-        """Every window of every text, and the index of the text that each belongs to."""
-        split = [windows(tokens) for tokens in self.tokenize(texts)]
-        return [window for each in split for window in each], np.repeat(
-            np.arange(len(texts)), [len(each) for each in split]
-        )
-
-    def ngram_logits(self, tokens: list[Tokens]) -> Array:
-        return self.ngrams.logits(self.encoder.spelt(tokens))
-
-    def read(self, tokens: list[Tokens]) -> tuple[dict[str, Array], Array]:
-        """The trees' features by group, and the encoder's outputs."""
-        embeddings, outputs = self.encoder.read(tokens)
-        batch = Batch(self.encoder.tokenizer.decode_batch(tokens), tokens, embeddings)
-        return transform_all(self.groups, batch), outputs
+    @staticmethod
+    def _by_language(windows: list[_Window]) -> Iterator[tuple[str, list[int], list[Tokens]]]:
+        for language in LANGUAGES:
+            if rows := [row for row, window in enumerate(windows) if window.sentence.language == language]:
+                yield language, rows, [windows[row].tokens for row in rows]
 
     def passes(self, texts: list[str], language: str) -> Array:
-        """Whether the first stage sends each sentence on."""
-        tokens, owner = self.windows(texts)
-        is_read = self.ngram_logits(tokens)[:, -1] >= self.calibration(language).dismiss_below
-        return np.asarray(np.logical_or.reduceat(is_read, np.searchsorted(owner, np.arange(len(texts)))))
+        """Whether the first stage sends each text on."""
+        windows = self._windows(texts, language)
+        is_read = np.zeros(len(windows), bool)
+        for own, rows, tokens in self._by_language(windows):
+            is_read[rows] = self.readers[own].sift(tokens, own)[1]
+        return np.asarray(np.logical_or.reduceat(is_read, _firsts(windows)))
 
-    def score(self, texts: list[str], language: str, first_stage: bool = True) -> Scores:
-        calibration = self.calibration(language)
-        tokens, owner = self.windows(texts)
-        ngram_logits = self.ngram_logits(tokens)
-        probabilities = calibration.dismissed_probabilities(ngram_logits[:, -1])
-        severities = np.ones_like(probabilities)
-        is_read = (ngram_logits[:, -1] >= calibration.dismiss_below) | (not first_stage)
-        if is_read.any():
-            features, outputs = self.read([tokens[index] for index in np.flatnonzero(is_read)])
-            logits = source_logits(self.trees, features, outputs, ngram_logits[is_read])
-            probabilities[is_read], severities[is_read] = (
-                calibration.probabilities(logits),
-                outputs[:, _COUNT:],
-            )
-        starts = np.searchsorted(owner, np.arange(len(texts)))
-        best = np.maximum.reduceat(probabilities, starts)
-        severity = np.maximum.reduceat(np.where(probabilities == best[owner], severities, 1), starts)
-        return Scores(best, np.clip(np.round(severity), 1, 5).astype(int), np.logical_or.reduceat(is_read, starts))
+    def score(self, texts: list[str], language: str, first_stage: bool = True) -> Findings:
+        windows = self._windows(texts, language)
+        each = Scores.blank(len(windows))
+        for own, rows, tokens in self._by_language(windows):
+            scored = self.readers[own].score(tokens, own, first_stage)
+            for column in fields(Scores):
+                getattr(each, column.name)[rows] = getattr(scored, column.name)
+        firsts, owners = _firsts(windows), [window.sentence.owner for window in windows]
+        is_best = each.probabilities == np.maximum.reduceat(each.probabilities, firsts)[owners]
+        best = np.minimum.reduceat(np.where(is_best, np.arange(len(windows))[:, None], len(windows)), firsts)
+        columns = (each.probabilities, each.severities, each.patterns, each.marks)
+        probabilities, severities, patterns, marks = (np.take_along_axis(column, best, axis=0) for column in columns)
+        scores = Scores(probabilities, severities, patterns, marks, np.logical_or.reduceat(each.is_read, firsts))
+        return Findings(scores, texts, self.readers, windows, best)
 
-    def embed(self, texts: list[str]) -> Array:
-        """Unit vectors. A long sentence's is the mean of its windows'."""
-        tokens, owner = self.windows(texts)
-        summed = np.add.reduceat(self.encoder.read(tokens)[0], np.searchsorted(owner, np.arange(len(texts))))
-        return np.asarray(summed / np.linalg.norm(summed, axis=1, keepdims=True))
+    def _embed_windows(self, tokens: list[Tokens], language: str) -> Array:
+        """Two encoders' spaces are unrelated, so each gets its own columns, beside shared ones for the kind of bias."""
+        reader = self.readers[language]
+        reading = reader.encoder.read(tokens)
+        if len(self.manifest.parts) == 1:
+            return reading.embeddings
+        chances = sigmoid(reading.logits)
+        blocks = [_unit(np.column_stack([chances, 1 - chances.max(axis=1)]))]
+        for other in self.readers.values():
+            blank = np.zeros((len(tokens), other.encoder.width), np.float32)
+            blocks.append(_unit(reading.embeddings) if other is reader else blank)
+        return np.hstack(blocks)
+
+    def embed(self, texts: list[str], language: str) -> Array:
+        """Unit vectors. A long text's is the mean of its windows'."""
+        windows = self._windows(texts, language)
+        vectors: dict[int, Array] = {}
+        for own, rows, tokens in self._by_language(windows):
+            vectors.update(zip(rows, self._embed_windows(tokens, own), strict=True))
+        return _unit(np.add.reduceat(np.array([vectors[row] for row in range(len(windows))]), _firsts(windows)))

@@ -1,4 +1,4 @@
-"""TF-IDF of 1- to 3-grams of tokens, and the linear model over them that is the first stage."""
+"""TF-IDF of 1- to 3-grams of tokens, and the linear model over them that opens the first stage."""
 
 from dataclasses import dataclass
 from itertools import chain
@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from scipy.sparse import csr_matrix
 
-from cogdebias.serving.detector.arrays import Array, Tokens, load_arrays, save_arrays
+from cogdebias.serving.detector.arrays import Array, Tokens, load_arrays
 
 _BITS = 19
 BUCKETS = 2**_BITS
@@ -52,9 +52,9 @@ class NgramModel:
     def logits(self, tokens: list[Tokens]) -> Array:
         return np.asarray(tfidf(presence(tokens), self.idf) @ self.weights + self.bias)
 
-    def save(self, path: Path) -> None:
+    def arrays(self) -> dict[str, Array]:
         idf, weights = np.round(self.idf * 8).astype(np.uint8), np.round(self.weights * 32).astype(np.int16)
-        save_arrays(path, {"idf_eighths": idf, "weights_32nds": weights.T, "bias": self.bias})
+        return {"idf_eighths": idf, "weights_32nds": weights.T, "bias": self.bias}
 
     @classmethod
     def load(cls, path: Path) -> "NgramModel":

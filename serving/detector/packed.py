@@ -7,9 +7,9 @@ from torch.nn.functional import pad, scaled_dot_product_attention
 
 from cogdebias.serving.detector.arrays import Tokens
 
-ARCHITECTURES = ("bert", "xlm-roberta")
-# Every pack is filled up to this, since a matrix product's rounding may depend on its shape.
-_PACK_TOKENS = 384
+ARCHITECTURES = ("bert", "roberta", "xlm-roberta")
+# Every pack that is scored is filled up to this, since a matrix product's rounding may depend on its shape.
+PACK_TOKENS = 384
 
 
 def packs(lengths: list[int]) -> list[list[int]]:
@@ -20,7 +20,7 @@ def packs(lengths: list[int]) -> list[list[int]]:
         at = next((at for at, left in enumerate(room) if left >= lengths[index]), len(room))
         if at == len(room):
             packed.append([])
-            room.append(_PACK_TOKENS)
+            room.append(PACK_TOKENS)
         packed[at].append(index)
         room[at] -= lengths[index]
     return packed
@@ -34,18 +34,18 @@ def _attend(attention: Any, states: torch.Tensor, lengths: list[int]) -> torch.T
     )
     sentences = zip(*(part[:, :, : sum(lengths)].split(lengths, 2) for part in heads), strict=True)
     mixed = torch.cat([scaled_dot_product_attention(*each)[0].transpose(0, 1) for each in sentences])
-    return _filled(mixed.flatten(1).to(states.dtype))
+    return _filled(mixed.flatten(1).to(states.dtype), len(states))
 
 
-def _filled(states: torch.Tensor) -> torch.Tensor:
-    return pad(states, (0, 0, 0, -len(states) % _PACK_TOKENS))
+def _filled(states: torch.Tensor, rows: int) -> torch.Tensor:
+    return pad(states, (0, 0, 0, max(0, rows - len(states))))
 
 
-def token_states(body: Any, sentences: list[Tokens]) -> list[torch.Tensor]:
-    """The last layer's states, for each sentence of one pack."""
+def token_states(body: Any, sentences: list[Tokens], rows: int = 0) -> torch.Tensor:
+    """The last layer's states, for the sentences' tokens end to end. The pack is filled up to `rows` meanwhile."""
     lengths = [len(each) for each in sentences]
-    states = _filled(torch.cat([body.embeddings(input_ids=torch.tensor([each]))[0] for each in sentences]))
+    states = _filled(torch.cat([body.embeddings(input_ids=torch.tensor([each]))[0] for each in sentences]), rows)
     for layer in body.encoder.layer:
         states = layer.attention.output(_attend(layer.attention.self, states, lengths), states)
         states = layer.output(layer.intermediate(states), states)
-    return list(torch.split(states[: sum(lengths)], lengths))
+    return states[: sum(lengths)]

@@ -1,4 +1,7 @@
+from dataclasses import replace
+
 import numpy as np
+import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
@@ -15,11 +18,13 @@ def test_packs_hold_each_sentence_once_and_never_overflow(lengths):
     assert all(sum(lengths[index] for index in pack) <= 384 for pack in packs)
 
 
-def test_packed_and_padded_reading_agree_with_the_pass_that_trains(monkeypatch):
-    encoder = Encoder(Manifest.read(SHIPPED_MODEL).base_encoder).eval()
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_packed_and_padded_reading_agree(monkeypatch, language):
+    encoder = Encoder(replace(Manifest.read(SHIPPED_MODEL).part_of(language).base, layers=2)).eval()
+    torch.nn.init.normal_(encoder.head.mark_weight, std=0.1)
     tokens = encoder.tokenize(["Rent was paid.", "公司必将脱颖而出。", "No rival can match our plants. " * 9, ""])
-    with torch.inference_mode():
-        trained_on = encoder(tokens)[0].numpy()
-    np.testing.assert_allclose(encoder.read(tokens)[0], trained_on, atol=1e-4)
+    end_to_end = encoder.read(tokens)
     monkeypatch.setattr(packed, "ARCHITECTURES", ())
-    np.testing.assert_allclose(encoder.read(tokens)[0], trained_on, atol=1e-4)
+    padded = encoder.read(tokens)
+    np.testing.assert_allclose(end_to_end.embeddings, padded.embeddings, atol=1e-4)
+    np.testing.assert_allclose(np.concatenate(end_to_end.marks), np.concatenate(padded.marks), atol=1e-3)

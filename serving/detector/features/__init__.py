@@ -15,6 +15,7 @@ class Batch:
     texts: list[str]  # in canonical form
     tokens: list[Tokens]
     embeddings: Array
+    logits: Array  # sentences × categories × the encoder and the first stage's models
 
 
 class FeatureGroup:
@@ -23,7 +24,7 @@ class FeatureGroup:
     def __init__(self, state: dict[str, Array] | None = None) -> None:
         self.state = state or {}
 
-    def fit(self, batch: Batch, labels: Array) -> None:
+    def fit(self, tokens: list[Tokens], labels: Array) -> None:
         """Groups that learn nothing leave this out."""
 
     def transform(self, batch: Batch) -> Array:

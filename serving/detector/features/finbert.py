@@ -8,9 +8,9 @@ import numpy as np
 import torch
 import transformers
 
-from cogdebias.serving.detector.arrays import Array
-from cogdebias.serving.detector.encoder import best_device, pretrained
+from cogdebias.serving.detector.arrays import Array, Tokens
 from cogdebias.serving.detector.features import Batch, FeatureGroup
+from cogdebias.serving.detector.pretrained import best_device, pretrained
 
 
 @cache
@@ -20,7 +20,7 @@ def _load(name: str) -> tuple[Any, Any]:
 
 
 class Group(FeatureGroup):
-    def fit(self, batch: Batch, labels: Array) -> None:
+    def fit(self, tokens: list[Tokens], labels: Array) -> None:
         self.state = {"model": np.array(os.environ.get("COGDEBIAS_SENTIMENT_MODEL", "ProsusAI/finbert"))}
 
     @torch.inference_mode()

@@ -7,7 +7,7 @@ import numpy as np
 
 from cogdebias.core.errors import CogDeBiasError
 from cogdebias.core.text.script import is_chinese
-from cogdebias.serving.detector.arrays import Array
+from cogdebias.serving.detector.arrays import Array, Tokens
 from cogdebias.serving.detector.features import Batch, FeatureGroup
 
 _PIPELINES = {False: "en_core_web_sm", True: "zh_core_web_sm"}
@@ -51,7 +51,7 @@ def _statistics(parsed: Any) -> list[float]:
 
 
 class Group(FeatureGroup):
-    def fit(self, batch: Batch, labels: Array) -> None:
+    def fit(self, tokens: list[Tokens], labels: Array) -> None:
         installed = [name for name in _PIPELINES.values() if _spacy().util.is_package(name)]
         if not installed:
             raise CogDeBiasError(f"parse-tree features need a spaCy pipeline: {_HOW}")

@@ -3,15 +3,15 @@
 import numpy as np
 
 from cogdebias.serving.detector import ngrams
-from cogdebias.serving.detector.arrays import Array
+from cogdebias.serving.detector.arrays import Array, Tokens
 from cogdebias.serving.detector.features import Batch, FeatureGroup
 
 _PER_CATEGORY = 40
 
 
 class Group(FeatureGroup):
-    def fit(self, batch: Batch, labels: Array) -> None:
-        present = ngrams.presence(batch.tokens)
+    def fit(self, tokens: list[Tokens], labels: Array) -> None:
+        present = ngrams.presence(tokens)
         count = np.asarray(present.sum(axis=0)).T
         expected = count * labels.mean(axis=0)
         excess = (present.T @ labels.astype(np.float32) - expected) / np.sqrt(expected + 1)

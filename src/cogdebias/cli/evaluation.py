@@ -5,9 +5,14 @@ from typing import Any
 
 from cogdebias.cli.output import write_table
 from cogdebias.core.progress import note
+from cogdebias.training.dataset import RUNNING
 from cogdebias.training.fusion import Fit
 
 _KEYS = ["sample", "language", "genre"]
+_WHOLE_DOCUMENTS = [
+    *("sentences", "labels", "expected_labels", "flags", "unjudged_flags"),
+    *("precision", "recall", "micro_f1", "right_pattern", "evidence_overlaps"),
+]
 _OVERALL = ["weighted_f1", "macro_f1", "micro_f1", "sample_f1", "subset_accuracy", "hamming_loss"]
 
 
@@ -18,9 +23,9 @@ def _shown(value: Any, with_interval: bool = False) -> Any:
     return "-" if value is None else f"{value:.3f}" if isinstance(value, float) else value
 
 
-def _table(title: str, names: list[str], rows: Sequence[dict[str, Any]]) -> None:
+def _table(title: str, names: list[str], rows: Sequence[dict[str, Any]], with_intervals: Sequence[str] = ()) -> None:
     print(f"\n{title}")
-    cells = ([_shown(row[name], name in ("weighted_f1", "f1")) for name in _KEYS + names] for row in rows)
+    cells = ([_shown(row[name], name in with_intervals) for name in _KEYS + names] for row in rows)
     write_table([name.replace("_", " ") for name in _KEYS + names], cells)
 
 
@@ -29,7 +34,10 @@ def print_evaluation(report: dict[str, Any]) -> None:
     pooled = [group for group in groups if group["genre"] == "all"]
     llm = f" with the LLM {report['llm_version']}" if report["llm_version"] else ""
     print(f"Model {report['model_version']}{llm}, threshold {report['threshold']}. Intervals are 95%, by bootstrap.")
-    _table("Overall", ["sentences", "labelled", *_OVERALL], groups)
+    if whole := [group | group["calibration"] for group in groups if group["sample"] == RUNNING]:
+        title = "Whole documents, by kind. A flag on an unjudged sentence counts as wrong"
+        _table(title, _WHOLE_DOCUMENTS, whole, ["precision", "micro_f1"])
+    _table("Overall", ["sentences", "labelled", *_OVERALL], groups, ["weighted_f1"])
     _table(
         "By category",
         ["category", "labelled", "precision", "recall", "f1", "auroc"],
@@ -39,9 +47,10 @@ def print_evaluation(report: dict[str, Any]) -> None:
             for name, each in group["categories"].items()
             if each["labelled"]
         ],
+        ["f1"],
     )
     _table(
-        "False alarms, first stage and calibration (only random samples show true rates)",
+        "False alarms, first stage and calibration (only running text and random samples show true rates)",
         [
             "labelled",
             "found",

@@ -56,12 +56,12 @@ def train(
         Path | None, typer.Option(metavar="DIR", help="A larger model to distil, over the corpus.")
     ] = None,
     start_from: Annotated[
-        str | None, typer.Option(metavar="DIR|shipped", help="Carry on from this model's encoder.")
+        str | None, typer.Option(metavar="DIR|shipped", help="Carry on from this model's encoders, not the preset's.")
     ] = None,
     examples: Annotated[bool, typer.Option(help="Also train on the project's invented sentences.")] = True,
     epochs: Annotated[int | None, typer.Option(min=1, help="Passes over the data, in place of the preset's.")] = None,
     folds: Annotated[
-        int | None, typer.Option(min=1, max=10, help="1 holds a sixth of the firms out; more cross-validate.")
+        int | None, typer.Option(min=1, max=10, help="1 holds some firms out; more cross-validate.")
     ] = None,
     max_steps: Annotated[int | None, typer.Option(min=1, help="Stop fine-tuning early, for a trial run.")] = None,
 ) -> None:

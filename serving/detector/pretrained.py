@@ -1,0 +1,48 @@
+"""Published models: where they are loaded from, and the device that they run on."""
+
+from pathlib import Path
+from typing import Any
+
+import torch
+import transformers
+
+from cogdebias.core.errors import ServerError
+
+
+def best_device() -> torch.device:
+    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+
+def has_fast_bf16(device: torch.device) -> bool:
+    if device.type == "cuda":
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
+    offered = torch.cpu.get_capabilities()
+    return bool(offered.get("avx512_bf16") or offered.get("amx_bf16"))
+
+
+def local_copy(name: str, copies: str | None) -> str:
+    """`copies` holds a folder named after each base model, or is itself the folder of the only one."""
+    if copies is None:
+        return name
+    own = Path(copies) / name.rpartition("/")[2]
+    return str(own) if own.is_dir() else copies
+
+
+def pretrained(kind: Any, name: str, **options: Any) -> Any:
+    """Load from a folder, from the hub's local cache without asking the network, or else from the hub."""
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    for is_local in (True, False):
+        try:
+            loaded = kind.from_pretrained(name, local_files_only=is_local, **options)
+            # Given a model's files without its tokenizer's, transformers makes up an empty tokenizer.
+            if kind is transformers.AutoTokenizer and len(loaded) < 1000:
+                raise ValueError("it has no tokenizer")
+            return loaded
+        except (OSError, ValueError) as error:
+            cause = error
+    raise ServerError(
+        f"the base model '{name}' could not be loaded or downloaded ({str(cause).splitlines()[0]}). Check the "
+        "connection to huggingface.co and run again, or set COGDEBIAS_BASE_MODEL to a folder that holds a copy of "
+        "each base model, in a folder named after it"
+    ) from cause
