@@ -104,13 +104,14 @@ def parse_all(
 ) -> Iterator[Outcome]:
     """Results in the order of `tasks`. Only a few are held at a time, however many there are."""
     waiting = iter(tasks)
-    if (first := next(waiting, None)) is None:
-        return
     cores = cores or (len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1)
-    pool = ProcessPool(cores, _TASKS_PER_WORKER, _end_with_parent, context=multiprocessing.get_context("spawn"))
+    # No more workers than tasks: one that is still starting when the pool closes prints a traceback.
+    if not (first := list(islice(waiting, cores))):
+        return
+    pool = ProcessPool(len(first), _TASKS_PER_WORKER, _end_with_parent, context=multiprocessing.get_context("spawn"))
     running: deque[tuple[Task, Future[Parsed]]] = deque()
     try:
-        for task in chain([first], waiting):
+        for task in chain(first, waiting):
             running.append((task, pool.schedule(parser, [task], timeout=timeout)))
             if len(running) > 3 * cores:
                 yield running[0][0], *_outcome(*running.popleft(), timeout)

@@ -1,19 +1,18 @@
 """Archives, limits, worker processes and the quality gate."""
 
 import io
-import os
-import time
 import zipfile
 
 import pandas as pd
 import pytest
 from invented import ten_k
+from unreliable import unreliable
 
 from cogdebias.core import limits
 from cogdebias.ingestion import quality
 from cogdebias.ingestion.integrity import integrity
 from cogdebias.ingestion.sources import Source, find_files, unpack
-from cogdebias.ingestion.workers import Task, parse, parse_all
+from cogdebias.ingestion.workers import Task, parse_all
 
 
 def zipped(members):
@@ -55,14 +54,6 @@ def test_folders_give_each_file_once_without_litter_or_the_warehouse(tmp_path):
         ["a.htm"],
         ["metadata.csv"],
     )
-
-
-def unreliable(task):
-    if task.source.name == "hangs.htm":
-        time.sleep(60)
-    if task.source.name == "crashes.htm":
-        os._exit(9)
-    return parse(task)
 
 
 def test_a_parser_that_hangs_or_crashes_costs_one_file():
