@@ -160,9 +160,18 @@ class Backlog:
         last = BuildKey(*(published_key(self.store.folder) or "-").split("-")[:2])
         return self.key.inputs == last.inputs and self.key.fusion != last.fusion
 
+    def _is_llm_new(self) -> bool:
+        """Whether its questions have yet to be listed."""
+        if not (llm := self.versions.llm_version):
+            return False
+        listed = f"select exists (from {ASK.source} where llm_version = ?)"
+        return not self.store.has_table(ASK.source) or not self.store.value(listed, llm)
+
     def describe(self) -> str:
         """A step's work is known only once those before it are done."""
         for step in STEPS:
+            if step is ASK and self._is_llm_new():
+                return "asking the LLM (`--dry-run` counts the calls), the steps after that, and publishing"
             if count := self.count(step):
                 return f"{count:,} {step.unit}, the steps after that, and publishing"
         return "counting and publishing"

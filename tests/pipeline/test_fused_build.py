@@ -9,7 +9,11 @@ from conftest import cli, published, serving
 from fake_llm import YES, fake_llm
 from invented import BODY
 
+from cogdebias.core.protocol import Versions, without_server
+from cogdebias.core.settings import Settings
 from cogdebias.core.taxonomy import CATEGORIES
+from cogdebias.pipeline.backlog import Backlog
+from cogdebias.pipeline.store import open_store
 
 BOAST = "No rival can match our platform, and we will double our share."
 SUNK = "Given the $80 million that we have already invested in the plant, we will see it through."
@@ -75,6 +79,19 @@ def test_a_failed_call_is_no_verdict_and_the_next_build_asks_only_that(story):
     assert (done.returncode, {each["sentence"] for each in requests}) == (0, {SUNK})
     assert rows[SUNK] == (None, pytest.approx(0.7 * 0.1 + 0.3 * ml), ml, 0.1, False)
     assert rows[PLAIN][3] is None  # the first stage dismissed it
+
+
+def test_what_is_left_follows_the_failed_calls_and_the_llms_server(story, tmp_path):
+    with open_store(shutil.copytree(story[0], tmp_path / "w")) as store:
+        versions = Versions(*store.value("select (model_version, llm_version, rewriter_version) from provenance"))
+        assert Backlog(store, Settings(), versions).is_empty()
+        elsewhere = Backlog(
+            store, Settings(), versions._replace(llm_version=f"{without_server(versions.llm_version)}+b")
+        )
+        assert not elsewhere.is_empty()
+        assert elsewhere.describe().startswith("asking the LLM")
+        failed = store.value("update intermediate.int_llm_answers set error = 'down' where category = 'recency'")
+        assert Backlog(store, Settings(), versions).describe().startswith(f"{failed} questions for the LLM")
 
 
 def test_flags_take_the_llms_phrase_and_no_key_is_stored(story):
