@@ -7,7 +7,6 @@ from pathlib import PurePath
 from typing import TypedDict
 
 from cogdebias.core.errors import InputError
-from cogdebias.core.protocol import Row
 from cogdebias.core.settings import Settings
 from cogdebias.core.taxonomy import CATEGORIES
 from cogdebias.core.text.encoding import decode
@@ -18,7 +17,7 @@ from cogdebias.ingestion.filing import read_filing
 from cogdebias.ingestion.formats import read_document
 from cogdebias.ingestion.texts import is_table, read_row, text_rows
 from cogdebias.udfs.client import shared_client
-from cogdebias.udfs.scores import fused_scores, mitigations
+from cogdebias.udfs.scores import FusedRow, MitigationRow, fused_scores, mitigations
 
 _WITH_LINES = (".txt", ".text", ".md", ".markdown")
 
@@ -96,12 +95,12 @@ def _lines(source: str, sentences: list[str]) -> list[int | None]:
     return found
 
 
-def _flag(place: Place, category: str, score: Row, rewrite: Row) -> Flag:
+def _flag(place: Place, category: str, score: FusedRow, rewrite: MitigationRow) -> Flag:
     at = CATEGORIES.index(category)
     return Flag(
         **place,
         category=category,
-        probability=score[category],
+        probability=score["probabilities"][category],
         severity=score["severities"][at],
         evidence=score["evidence"][at] or rewrite["phrase"],
         rationale=rewrite["rationale"],

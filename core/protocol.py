@@ -20,6 +20,33 @@ class AnswerRow(TypedDict, total=False):
     error: str
 
 
+class ScoreRow(TypedDict, total=False):
+    """From `/score`. Each list has an item for each category."""
+
+    probabilities: list[float]
+    severities: list[int]
+    patterns: list[str | None]
+    evidence: list[str | None]
+    stage: str
+    llm: list[AnswerRow]
+    llm_error: str | None
+    error: str
+
+
+class RewriteRow(TypedDict, total=False):
+    """From `/mitigate`. When the LLM fails, the `error` stands beside a rewrite by rule."""
+
+    rationale: str
+    suggestions: list[str]
+    revised_text: str | None
+    generator: str
+    phrase: str
+    strategies: list[str]
+    keeps_facts: bool | None
+    revised_probability: float | None
+    error: str | None
+
+
 class EstimateRow(TypedDict, total=False):
     calls: int
     tokens: int
@@ -43,6 +70,9 @@ class ExplanationRow(TypedDict, total=False):
 class EmbeddingRow(TypedDict, total=False):
     embedding: list[float]
     error: str
+
+
+AnyRow = AnswerRow | ScoreRow | RewriteRow | EstimateRow | ExplanationRow | EmbeddingRow
 
 
 class Versions(NamedTuple):

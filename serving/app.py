@@ -1,6 +1,7 @@
 """The HTTP face of the model server."""
 
 import secrets
+from collections.abc import Sequence
 from typing import Annotated, Self
 
 from fastapi import FastAPI, Request
@@ -11,7 +12,7 @@ from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from cogdebias.core.errors import CogDeBiasError
-from cogdebias.core.protocol import LLM_FAULT, MAX_BODY_BYTES, MAX_TEXTS, Row
+from cogdebias.core.protocol import LLM_FAULT, MAX_BODY_BYTES, MAX_TEXTS, AnyRow
 from cogdebias.core.taxonomy import CATEGORIES
 from cogdebias.serving.llm.chat import Meter
 from cogdebias.serving.service import Service
@@ -81,7 +82,7 @@ def create_app(service: Service, token: str | None) -> FastAPI:
     app = FastAPI(title="CogDeBias model server", docs_url=None, redoc_url=None)
     app.add_middleware(Guard, token=token)
 
-    def answer(rows: list[Row], meter: Meter | None = None) -> JSONResponse:
+    def answer(rows: Sequence[AnyRow], meter: Meter | None = None) -> JSONResponse:
         return JSONResponse({**service.versions._asdict(), "llm_calls": meter.calls if meter else 0, "rows": rows})
 
     @app.exception_handler(CogDeBiasError)

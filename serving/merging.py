@@ -5,15 +5,15 @@ from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future
 
-from cogdebias.core.protocol import MAX_TEXTS, Row
+from cogdebias.core.protocol import MAX_TEXTS, ScoreRow
 
 
 class Merger:
     """Whichever request gets the model also does the work of those behind it."""
 
-    def __init__(self, compute: Callable[[list[str]], list[Row]], turn: threading.Lock) -> None:
+    def __init__(self, compute: Callable[[list[str]], list[ScoreRow]], turn: threading.Lock) -> None:
         self._compute, self._turn = compute, turn
-        self._waiting: deque[tuple[list[str], Future[list[Row]]]] = deque()
+        self._waiting: deque[tuple[list[str], Future[list[ScoreRow]]]] = deque()
 
     def _serve_next(self) -> None:
         merged = [self._waiting.popleft()]
@@ -27,8 +27,8 @@ class Merger:
             for _, answer in merged:
                 answer.set_exception(error)
 
-    def __call__(self, texts: list[str]) -> list[Row]:
-        answer: Future[list[Row]] = Future()
+    def __call__(self, texts: list[str]) -> list[ScoreRow]:
+        answer: Future[list[ScoreRow]] = Future()
         self._waiting.append((texts, answer))
         with self._turn:
             while not answer.done():

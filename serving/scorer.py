@@ -2,9 +2,9 @@
 
 import threading
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from cogdebias.core.protocol import MAX_TEXT_CHARS, Row
+from cogdebias.core.protocol import MAX_TEXT_CHARS, AnyRow, EmbeddingRow, ExplanationRow, ScoreRow
 from cogdebias.core.settings import Settings
 from cogdebias.core.taxonomy import CATEGORIES, LANGUAGES, PATTERNS
 from cogdebias.core.text.language import detect_language
@@ -23,7 +23,7 @@ def _phrase(text: str, span: Span | None) -> str | None:
     return text[span[0] : span[1]] if span else None
 
 
-def sort_by_language(texts: list[str], rows: list[Row]) -> Iterator[tuple[str, list[int]]]:
+def sort_by_language(texts: list[str], rows: Sequence[AnyRow]) -> Iterator[tuple[str, list[int]]]:
     """The indexes of the texts in each language that can be read. The others' rows get their error."""
     indexes = defaultdict(list)
     for index, text in enumerate(texts):
@@ -56,14 +56,14 @@ class Scorer:
         """The evidence for each text's category, however low its score."""
         phrases = list(texts)
         with self._turn:
-            for language, indexes in sort_by_language(texts, [{} for _ in texts]):
+            for language, indexes in sort_by_language(texts, [ScoreRow() for _ in texts]):
                 found = self._detector.score([texts[index] for index in indexes], language, first_stage=False)
                 for at, index in enumerate(indexes):
                     phrases[index] = _phrase(texts[index], found.span(at, CATEGORIES.index(categories[index]))) or ""
         return phrases
 
-    def _score(self, texts: list[str]) -> list[Row]:
-        rows: list[Row] = [{} for _ in texts]
+    def _score(self, texts: list[str]) -> list[ScoreRow]:
+        rows: list[ScoreRow] = [{} for _ in texts]
         for language, indexes in sort_by_language(texts, rows):
             found = self._detector.score([texts[index] for index in indexes], language, self._first_stage)
             scores, has_patterns = found.scores, self._detector.manifest.part_of(language).has_patterns
@@ -80,25 +80,26 @@ class Scorer:
                     ]
         return rows
 
-    def score(self, texts: list[str], with_evidence: bool = False) -> list[Row]:
+    def score(self, texts: list[str], with_evidence: bool = False) -> list[ScoreRow]:
         rows = self._merged(texts)
         if not with_evidence:
             for row in rows:
                 row.pop("evidence", None)
         return rows
 
-    def explain(self, texts: list[str], categories: list[str]) -> list[Row]:
-        rows: list[Row] = [{} for _ in texts]
+    def explain(self, texts: list[str], categories: list[str]) -> list[ExplanationRow]:
+        rows: list[ExplanationRow] = [{} for _ in texts]
         with self._turn:
             for language, indexes in sort_by_language(texts, rows):
                 own = [texts[index] for index in indexes]
-                scores = self._detector.score(own, language, self._first_stage).scores
-                found = self._detector.score(own, language, first_stage=False)
+                served = self._detector.score(own, language, self._first_stage)
+                read_whole = self._detector.score(own, language, first_stage=False)
                 for at, index in enumerate(indexes):
                     category = CATEGORIES.index(categories[index])
+                    found = served if served.span(at, category) else read_whole
                     start, end = found.span(at, category) or (0, len(texts[index]))
                     rows[index] = {
-                        "probability": float(scores.probabilities[at, category].round(6)),
+                        "probability": float(served.scores.probabilities[at, category].round(6)),
                         "evidence": texts[index][start:end],
                         "start_offset": start,
                         "end_offset": end,
@@ -109,8 +110,8 @@ class Scorer:
                     }
         return rows
 
-    def embed(self, texts: list[str]) -> list[Row]:
-        rows: list[Row] = [{} for _ in texts]
+    def embed(self, texts: list[str]) -> list[EmbeddingRow]:
+        rows: list[EmbeddingRow] = [{} for _ in texts]
         with self._turn:
             for language, indexes in sort_by_language(texts, rows):
                 vectors = self._detector.embed([texts[index] for index in indexes], language)

@@ -1,11 +1,13 @@
 """What the model server does: the ML branch, the LLM branch and rewrites, put together."""
 
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import compress
+from typing import TypeVar
 
 from cogdebias.core.errors import ServerError
 from cogdebias.core.progress import note
-from cogdebias.core.protocol import Row
+from cogdebias.core.protocol import AnswerRow, AnyRow, EstimateRow, RewriteRow, ScoreRow
 from cogdebias.core.settings import Settings
 from cogdebias.core.taxonomy import CATEGORIES
 from cogdebias.serving.llm.cache import Cache
@@ -18,8 +20,10 @@ from cogdebias.serving.mitigation.rewriter import FLAGGED_FROM, Rewriter
 from cogdebias.serving.scorer import Scorer, sort_by_language
 from cogdebias.serving.versions import versions_of
 
+_Row = TypeVar("_Row")
 
-def _questions(texts: list[str], categories: list[str], rows: list[Row]) -> dict[int, Question]:
+
+def _questions(texts: list[str], categories: list[str], rows: Sequence[AnyRow]) -> dict[int, Question]:
     return {
         index: Question(texts[index], categories[index], language)
         for language, indexes in sort_by_language(texts, rows)
@@ -27,7 +31,7 @@ def _questions(texts: list[str], categories: list[str], rows: list[Row]) -> dict
     }
 
 
-def _filled(rows: list[Row], indexes: list[int], answers: list[Row]) -> list[Row]:
+def _filled(rows: list[_Row], indexes: list[int], answers: list[_Row]) -> list[_Row]:
     for index, answer in zip(indexes, answers, strict=True):
         rows[index] = answer
     return rows
@@ -52,13 +56,13 @@ class Service:
         if self._judge:
             note(f"The LLM {self.versions.llm_version} answers, with probabilities by: {self._judge.probe()}")
 
-    def score(self, texts: list[str], with_evidence: bool, with_llm: bool, meter: Meter) -> list[Row]:
+    def score(self, texts: list[str], with_evidence: bool, with_llm: bool, meter: Meter) -> list[ScoreRow]:
         """With the LLM, it is asked about what the first stage passes while the encoder reads the same."""
         if not with_llm:
             return self.scorer.score(texts, with_evidence)
         passed = [
             (index, language)
-            for language, indexes in sort_by_language(texts, [{} for _ in texts])
+            for language, indexes in sort_by_language(texts, [ScoreRow() for _ in texts])
             for index in compress(indexes, self.scorer.passes([texts[index] for index in indexes], language))
         ]
         questions = [Question(texts[at], category, language) for at, language in passed for category in CATEGORIES]
@@ -70,19 +74,21 @@ class Service:
             rows[index]["llm_error"] = next((each["error"] for each in rows[index]["llm"] if "error" in each), None)
         return rows
 
-    def judge(self, texts: list[str], categories: list[str], meter: Meter) -> list[Row]:
-        rows: list[Row] = [{} for _ in texts]
+    def judge(self, texts: list[str], categories: list[str], meter: Meter) -> list[AnswerRow]:
+        rows: list[AnswerRow] = [{} for _ in texts]
         questions = _questions(texts, categories, rows)
         return _filled(rows, list(questions), self._llm().ask(list(questions.values()), meter)())
 
-    def estimate(self, texts: list[str], categories: list[str]) -> list[Row]:
-        rows: list[Row] = [{} for _ in texts]
+    def estimate(self, texts: list[str], categories: list[str]) -> list[EstimateRow]:
+        rows: list[EstimateRow] = [{} for _ in texts]
         questions = _questions(texts, categories, rows)
         return _filled(rows, list(questions), self._llm().estimate(list(questions.values())))
 
-    def mitigate(self, texts: list[str], categories: list[str], phrases: list[str | None], meter: Meter) -> list[Row]:
+    def mitigate(
+        self, texts: list[str], categories: list[str], phrases: list[str | None], meter: Meter
+    ) -> list[RewriteRow]:
         """`phrases` saves finding the evidence again, where the caller has it."""
-        rows: list[Row] = [{} for _ in texts]
+        rows: list[RewriteRow] = [{} for _ in texts]
         questions = _questions(texts, categories, rows)
         known = {at: phrase for at, phrase in enumerate(phrases[: len(texts)]) if phrase and phrase in texts[at]}
         unknown = [at for at in questions if at not in known]

@@ -1,14 +1,11 @@
 """Name the models that a set of settings stands for, without loading any."""
 
 import hashlib
-from importlib.metadata import version
-from pathlib import Path
 
+from cogdebias.core.code import code_version
 from cogdebias.core.protocol import Versions
 from cogdebias.core.settings import Settings
 from cogdebias.serving.manifest import SHIPPED_MODEL, Manifest
-
-_KNOWLEDGE = Path(__file__).resolve().parent / "mitigation" / "knowledge"
 
 
 def _llm_versions(settings: Settings) -> list[str | None]:
@@ -32,7 +29,6 @@ def model_version_of(settings: Settings) -> str:
 def versions_of(settings: Settings) -> Versions:
     model = model_version_of(settings)
     judge, writer = _llm_versions(settings)
-    rewriter = hashlib.sha256(f"{version('cogdebias')} {model} {writer}".encode())
-    for path in sorted(_KNOWLEDGE.rglob("*.toml")):
-        rewriter.update(path.read_bytes())
+    code = code_version("serving/mitigation/**/*.py", "serving/mitigation/**/*.toml", "serving/detector/evidence.py")
+    rewriter = hashlib.sha256(f"{code} {model} {writer}".encode())
     return Versions(model, judge, f"{'llm' if writer else 'rules'}-{rewriter.hexdigest()[:12]}")

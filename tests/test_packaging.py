@@ -12,7 +12,7 @@ def test_the_wheel_holds_the_code_the_model_and_the_data_once(tmp_path):
     packed = [name for name in zipfile.ZipFile(next(tmp_path.glob("*.whl"))).namelist() if ".dist-info" not in name]
     assert len(packed) == len(set(packed))
     needed = [
-        "serving/model/encoder.npz",
+        "serving/model/zh/encoder.npz",
         "dbt_project/profiles.yml",
         "dbt_project/seeds/sic_sectors.csv",
         "samples/metadata.csv",

@@ -71,13 +71,14 @@ def _at_natural_rates(blended: Calibration, logits: Array, labels: Array) -> Cal
 def thresholds(examples: Examples, ngram_logit: Array, any_logit: Array, recall: float) -> tuple[float, float]:
     """For the n-grams, and for the whole first stage.
 
-    Invented rows stand for bias without cue words, so they and the real ones must each reach the recall.
+    Invented rows stand for bias without cue words, so they must pass too, though twice as many may be missed.
     """
     is_invented, is_labelled = examples.stratum == INVENTED, examples.labels.any(axis=1)
-    kinds = [is_labelled & kind for kind in (is_invented, ~is_invented) if (is_labelled & kind).any()]
+    kinds = [(is_labelled & ~is_invented, 1), (is_labelled & is_invented, 2)]
 
     def lowest(logit: Array, missed: float) -> float:
-        return round(min((float(np.quantile(logit[kind], missed, method="lower")) for kind in kinds), default=_OPEN), 4)
+        cuts = [np.quantile(logit[rows], missed * leeway, method="lower") for rows, leeway in kinds if rows.any()]
+        return round(float(min(cuts, default=_OPEN)), 4)
 
     skim_from = lowest(ngram_logit, (1 - recall) * _NGRAMS_SHARE_OF_MISSES)
     return skim_from, lowest(np.where(ngram_logit >= skim_from, any_logit, _OPEN), 1 - recall)

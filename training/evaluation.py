@@ -49,7 +49,7 @@ def _score(sentences: Examples, client: Client, settings: Settings) -> tuple[Ver
             for index, row in zip(chunk, rows, strict=True):
                 if "error" in row:
                     raise CogDeBiasError(f"cannot score '{sentences.text[index][:60]}': {row['error']}")
-                answers.probabilities[index] = [row[name] for name in CATEGORIES]
+                answers.probabilities[index] = [row["probabilities"][name] for name in CATEGORIES]
                 answers.flags[index] = [name in row["labels"] for name in CATEGORIES]
                 answers.evidence[index], answers.is_read[index] = row["evidence"], row["stage"] == "encoder"
                 for name, pattern in zip(row["labels"], row["patterns"] or [], strict=False):

@@ -9,9 +9,11 @@ from typing import NamedTuple
 
 from cogdebias.core.firms import Firms, Mention
 from cogdebias.core.tables.rows import Row
+from cogdebias.core.text.script import letters
 
 _FILE = "firms.json"
 _TICKER = re.compile(r"[A-Za-z]{1,5}(?:[.-][A-Za-z])?")
+_MARKET_OF_WIDTH = {5: "HK", 6: "CN", 10: "US"}
 _HOME_MARKET = {"en": "US", "zh": "CN"}
 
 
@@ -26,9 +28,12 @@ Naming = Mention | Typed
 
 
 def with_market(naming: Naming, language: str) -> Naming:
-    """CIK 12 and the A-share 000012 are two firms, so a number with no market takes its sentence's language's."""
-    is_number = any(str(cell).isdigit() for cell in naming)
-    return naming._replace(market=_HOME_MARKET.get(language)) if is_number and not naming.market else naming
+    """CIK 12 and the A-share 000012 are two firms, so a bare number takes a market: by its zeros, else its language."""
+    number = next((cell for cell in naming if cell and cell.isdigit()), None)
+    if naming.market or not number:
+        return naming
+    by_zeros = _MARKET_OF_WIDTH.get(len(number)) if number.startswith("0") else None
+    return naming._replace(market=by_zeros or _HOME_MARKET.get(language))
 
 
 class Known(NamedTuple):
@@ -36,23 +41,31 @@ class Known(NamedTuple):
     held_out: set[str]
 
 
-def _namings_in(model: Path) -> dict[str, list[Naming]]:
+def _format_1_keys(naming: Naming) -> set[str]:
+    """Format 1 knew a firm by the letters and digits of one cell, with no market."""
+    return {letters(cell.rpartition(":")[2]).lstrip("0") for cell in naming if cell and cell != naming.market}
+
+
+def _namings_in(model: Path, own: set[Naming]) -> dict[str, list[Naming]]:
     stored = json.loads((model / _FILE).read_bytes())
-    mentions = stored.get("mentions", {})
-
-    def namings(firm: str) -> list[Naming]:
-        return [Mention(*each) for each in mentions[firm]] if mentions.get(firm) else [Typed(firm)]
-
-    return {role: [naming for firm in stored[role] for naming in namings(firm)] for role in Known._fields}
+    if mentions := stored.get("mentions"):
+        return {role: [Mention(*each) for firm in stored[role] for each in mentions[firm]] for role in Known._fields}
+    keys = {role: {letters(firm) for firm in stored[role]} for role in Known._fields}
+    return {
+        role: [*map(Typed, stored[role]), *(each for each in own if _format_1_keys(each) & keys[role])]
+        for role in Known._fields
+    }
 
 
 class Roster:
     """One id for each firm, over every table, the corpus and the model that training starts from."""
 
     def __init__(self, rows: Iterable[Row] = (), start_from: Path | None = None) -> None:
-        earlier = _namings_in(start_from) if start_from else {role: [] for role in Known._fields}
-        namings = {*(row["naming"] for row in rows), *earlier["trained"], *earlier["held_out"]}
+        own = {row["naming"] for row in rows}
+        earlier = _namings_in(start_from, own) if start_from else {role: [] for role in Known._fields}
+        namings = {*own, *earlier["trained"], *earlier["held_out"]}
         self._own_ids = {each.company_id for each in namings if isinstance(each, Mention)}
+        self._a_shares = {cell for each in namings if each.market == "CN" for cell in each if cell and len(cell) == 6}
         mentions = {naming: self._mention(naming) for naming in namings}
         firms = Firms(mentions.values())
         self._ids = {
@@ -69,11 +82,17 @@ class Roster:
         prefixed = re.fullmatch(r"([A-Z]{2})?:(.+)", naming.cell)
         market, cell = (prefixed[1] or naming.market, prefixed[2]) if prefixed else (naming.market, naming.cell)
         if cell.isdigit() or cell in self._own_ids:
-            return Mention(market, company_id=cell)
+            return Mention("CN" if cell in self._a_shares else market, company_id=cell)
         return Mention(market, ticker=cell if _TICKER.fullmatch(cell) else None, company_name=cell)
 
     def identified(self, rows: Iterable[Row]) -> list[Row]:
         return [row | {"firm": self._ids[row["naming"]]} for row in rows]
+
+    def add_firms_of(self, model: Path) -> None:
+        other = Roster(start_from=model)
+        for firm, mentions in other._mentions.items():
+            self._mentions[firm] |= mentions
+        self.known = Known(self.known.trained | other.known.trained, self.known.held_out | other.known.held_out)
 
     def write(self, model: Path, known: Known) -> None:
         """With every way in which each firm was named, so that later training knows it by any of them."""

@@ -12,8 +12,9 @@ from cogdebias.core.errors import CogDeBiasError
 from cogdebias.core.progress import note
 from cogdebias.core.taxonomy import LANGUAGES
 from cogdebias.serving.detector.arrays import Array
+from cogdebias.serving.detector.pretrained import check_copies
 from cogdebias.serving.manifest import SHIPPED_MODEL, Base, Manifest, Part
-from cogdebias.training.dataset import INVENTED, LEAST_LABELLED, RUNNING, Examples
+from cogdebias.training.dataset import INVENTED, LEAST_LABELLED, RUNNING, TAUGHT, Examples
 from cogdebias.training.firms import Known, Roster
 from cogdebias.training.fold import Material
 from cogdebias.training.part import fit_part
@@ -32,8 +33,10 @@ def split_by_firm(examples: Examples, recipe: Recipe, known: Known) -> Array:
 
     if recipe.folds == 1:
         has_whole_documents = is_among(set(examples.firm[examples.stratum == RUNNING]) - known.trained)
-        if 0 < has_whole_documents[examples.is_judged].mean() <= _MOST_HELD_OUT:
-            fold_of = np.where(examples.stratum == INVENTED, fold_of, np.where(has_whole_documents, 0, -1))
+        share = has_whole_documents[examples.is_judged & (examples.stratum != TAUGHT)].mean()
+        if share <= _MOST_HELD_OUT and examples[has_whole_documents].is_enough:
+            fold_of, is_invented = np.where(has_whole_documents, 0, -1), examples.stratum == INVENTED
+            fold_of[is_invented] = examples[is_invented].folds(_HELD_OUT_PARTS)
         fold_of[is_among(known.held_out)] = 0
     fold_of[is_among(known.trained)] = -1
     return fold_of
@@ -63,6 +66,16 @@ def _plan(recipe: Recipe, start: Manifest | None) -> list[tuple[list[str], Base]
     return [([language for language in LANGUAGES if recipe.bases[language] == base], base) for base in bases]
 
 
+def _lack(examples: Examples, recipe: Recipe, known: Known) -> str | None:
+    """Why these sentences cannot train a part, if they cannot."""
+    if not examples[examples.stratum != TAUGHT].is_enough:
+        return f"it needs at least {LEAST_LABELLED} sentences with a label and as many without"
+    fold_of = split_by_firm(examples, recipe, known)
+    if not all(examples.labels[fold_of == fold].any() for fold in range(recipe.folds)):
+        return "too few new firms have a label to hold any out for calibration, so add sentences from more firms"
+    return None
+
+
 def checkpoint_folder(out: Path) -> Path:
     return out.with_name(out.name + ".checkpoints")
 
@@ -78,24 +91,26 @@ def fit(
     """Write a model to `out`. The same call, made again after an interruption, carries on from its checkpoints."""
     start, draft = Manifest.read(start_from) if start_from else None, checkpoint_folder(out) / "model"
     shutil.rmtree(draft, ignore_errors=True)
-    parts, trained, held_out = [], set(roster.known.trained), set(roster.known.held_out)
-    plan = _plan(recipe, start)
-    if not any(examples[np.isin(examples.language, languages)].is_enough for languages, _ in plan):
-        raise CogDeBiasError(
-            f"training needs at least {LEAST_LABELLED} sentences with a label and as many without, in one language"
-        )
-    for languages, base in plan:
-        own, name = examples[np.isin(examples.language, languages)], "-".join(languages)
-        if not own.is_enough:
-            source = start_from or "the shipped model"
-            note(f"warning: too few sentences are in '{name}' to learn from, so that part is copied from {source}")
+    plan, known = _plan(recipe, start), roster.known
+    check_copies([base.name for _, base in plan], copies)
+    owns = {"-".join(languages): examples[np.isin(examples.language, languages)] for languages, _ in plan}
+    lacks = {name: _lack(own, recipe, known) for name, own in owns.items()}
+    if all(lacks.values()):
+        raise CogDeBiasError("; ".join(f"cannot train for '{name}': {lack}" for name, lack in lacks.items()))
+    parts: list[Part] = []
+    trained: set[str] = set()
+    held_out: set[str] = set()
+    for (languages, base), (name, own) in zip(plan, owns.items(), strict=True):
+        if lacks[name]:
+            note(f"warning: the part for '{name}' is copied from {start_from or 'the shipped model'}: {lacks[name]}")
             parts.append(_copied(start_from or SHIPPED_MODEL, name, draft))
+            roster.add_firms_of(start_from or SHIPPED_MODEL)
             continue
         note(f"Training for '{name}', on {base.name}")
         earlier = start.part_of(languages[0]) if start else None
         material = Material(own, recipe, base, copies, start_from / earlier.folder if start_from and earlier else None)
         key = hashlib.sha256(f"{own.digest()} {recipe} {start and start.version}".encode()).hexdigest()[:12]
-        fold_of = split_by_firm(own, recipe, roster.known)
+        fold_of = split_by_firm(own, recipe, known)
         part = fit_part(material, languages, fold_of, checkpoint_folder(out) / key, draft / name)
         if earlier:
             has_patterns, has_spans = part.has_patterns or earlier.has_patterns, part.has_spans or earlier.has_spans
@@ -103,7 +118,8 @@ def fit(
         parts.append(part)
         is_held_out = (fold_of == 0) & (recipe.folds == 1)
         trained, held_out = trained | set(own.firm[~is_held_out]), held_out | set(own.firm[is_held_out])
-    roster.write(draft, Known(trained, held_out - trained))
+    trained |= roster.known.trained
+    roster.write(draft, Known(trained, (held_out | roster.known.held_out) - trained))
     manifest = Manifest(_version(draft, parts), parts)
     manifest.write(draft)
     draft.replace(out)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +12,7 @@ from cogdebias.serving.detector.arrays import Array, Tokens, load_arrays, save_a
 from cogdebias.serving.detector.encoder import Encoder, load_changes
 from cogdebias.serving.detector.features import Batch
 from cogdebias.serving.detector.first_stage import NGRAMS_FILE, SKIMMER_FILE, FirstStage
-from cogdebias.serving.detector.model import WINDOW
+from cogdebias.serving.detector.model import WINDOW, window_starts
 from cogdebias.serving.detector.ngrams import NgramModel
 from cogdebias.serving.detector.reader import ENCODER_FILE, batch_of
 from cogdebias.serving.manifest import Base
@@ -25,6 +26,14 @@ from cogdebias.training.recipe import Recipe
 
 _UNCROPPED_SHARE = 0.3  # so that the encoder also learns to find a clause in a long sentence
 _SKIMMER_TOKENS = 200
+
+
+def _likeliest_window(tokens: Tokens, first_stage: FirstStage) -> Tokens:
+    """A long sentence is served by its highest window, and this is nearly always that one."""
+    if len(tokens) <= WINDOW:
+        return tokens
+    windows = [tokens[start : start + WINDOW] for start in window_starts(len(tokens))]
+    return windows[int(first_stage.glance(windows).any_logit.argmax())]
 
 
 @dataclass
@@ -122,11 +131,13 @@ class Fold:
         material, rows = self.material, self._left_out
         changes = load_arrays(self.folder / ENCODER_FILE)
         encoder = Encoder(material.base, material.copies).apply_changes(changes).for_inference()
-        glance = FirstStage.load(self.folder, encoder, has_skimmer=True).glance(material.tokens(rows))
+        first_stage = FirstStage.load(self.folder, encoder, has_skimmer=True)
+        windows = [_likeliest_window(tokens, first_stage) for tokens in material.tokens(rows, None)]
+        glance = first_stage.glance(windows)
         examples, recall = material.examples[rows], material.recipe.first_stage_recall
         _, dismiss_below = thresholds(examples, glance.ngram_logit, glance.any_logit, recall)
         is_read = examples.is_judged | (glance.any_logit >= dismiss_below)
-        tokens = material.tokens(rows[is_read])
+        tokens = list(compress(windows, is_read))
         batch = batch_of(encoder, tokens, encoder.read(tokens), glance.logits[is_read])
         logits = np.zeros((len(rows), *batch.logits.shape[1:]), np.float32)
         logits[is_read] = batch.logits

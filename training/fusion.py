@@ -7,7 +7,7 @@ import numpy as np
 from cogdebias.core.errors import CogDeBiasError
 from cogdebias.core.fusion import Calibration, Rule, fuse, is_worth_asking
 from cogdebias.core.progress import note, progress
-from cogdebias.core.protocol import Row
+from cogdebias.core.protocol import AnswerRow, Row
 from cogdebias.core.settings import Settings
 from cogdebias.core.taxonomy import CATEGORIES
 from cogdebias.serving.detector.arrays import Array
@@ -40,7 +40,7 @@ def _branches(texts: list[str], settings: Settings, rule: Rule) -> list[list[Pai
             for row in client.score(texts[start : start + _CHUNK], llm=bool(client.versions().llm_version)):
                 if error := row.get("error") or row.get("llm_error"):
                     raise CogDeBiasError(f"cannot score every sentence ({error}): answers are cached, so run it again")
-                answers = zip(row["probabilities"], row.get("llm") or [{}] * len(CATEGORIES), strict=True)
+                answers = zip(row["probabilities"], row.get("llm") or [AnswerRow()] * len(CATEGORIES), strict=True)
                 pairs.append(
                     [
                         (ml, each.get("probability") if is_worth_asking(ml, rule, cascade) else None)

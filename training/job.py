@@ -54,7 +54,7 @@ class Job:
             from cogdebias.training.teach import teach
 
             unlabelled = labels.for_training([*rows, *roster.identified(corpus.values())])[len(rows) :]
-            examples += teach(Detector.load(self.teacher), as_examples(unlabelled), recipe.seed)
+            examples += teach(Detector.load(self.teacher, settings.base_model), as_examples(unlabelled), recipe.seed)
         return examples, roster
 
     def run(self, recipe: Recipe, out: Path, settings: Settings) -> Manifest:

@@ -88,7 +88,7 @@ def _read_table(path: Path) -> list[Row]:
                 {
                     "text": str(row["text"]),
                     "language": language,
-                    "naming": _naming(row, language) or Mention(company_name=f"{path.stem} run {len(rows) // _RUN}"),
+                    "naming": _naming(row, language) or Mention(company_name=f"{path.stem}-{len(rows) // _RUN}"),
                     "genre": row.get("genre") or path.stem,
                     "stratum": INVENTED if is_own else str(row.get("stratum") or path.stem).lower(),
                     "split": str(row.get("split") or default_split).lower(),
@@ -120,7 +120,7 @@ def _read_reviews(warehouse: Path) -> list[Row]:
     """Reviewers' verdicts. Most were drawn for their scores, so they count as mined."""
     return [
         {"text": text, "language": detect_language(text), "key": fingerprint(text), "genre": "review"}
-        | {"naming": Typed(firm) if firm else Mention(company_name=f"review run {index // _RUN}")}
+        | {"naming": Typed(firm) if firm else Mention(company_name=f"review-{index // _RUN}")}
         | {"stratum": "mined", "split": "", "strengths": [int(name in labels) for name in CATEGORIES]}
         | {"is_graded": False, "sector": None, "reference": None}
         for index, (text, firm, labels) in enumerate(given_verdicts(warehouse))

@@ -8,7 +8,6 @@ from pathlib import Path
 
 import numpy as np
 
-from cogdebias.core.errors import CogDeBiasError
 from cogdebias.core.progress import note
 from cogdebias.serving.detector.arrays import Array, save_arrays
 from cogdebias.serving.detector.features import Batch, feature_group, transform_all
@@ -25,11 +24,6 @@ _TREE_FOLDS = 3
 
 def _read_folds(material: Material, fold_of: Array, work: Path) -> tuple[HeldOut, Batch]:
     results = []
-    for number in range(material.recipe.folds):
-        if not (fold_of == number).any():
-            raise CogDeBiasError(
-                "there are too few new firms to hold any out for calibration: add sentences from more firms"
-            )
     for number in range(material.recipe.folds):
         fold = Fold(material, work / f"fold-{number + 1}", fold_of == number)
         fold.fit()

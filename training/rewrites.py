@@ -60,7 +60,7 @@ def measure(rows: list[Row], flags: Array, settings: Settings, nli: str | None) 
     client, (indexes, places) = shared_client(settings), np.nonzero(flags)
     note(f"Rewriting {len(indexes):,} flags")
     written = mitigations([rows[at]["text"] for at in indexes], [CATEGORIES[at] for at in places], client, settings)
-    rewrites = [rows[at] | each for at, each in zip(indexes, written, strict=True)]
+    rewrites = [rows[at] | dict(each) for at, each in zip(indexes, written, strict=True)]
     revised = [each for each in rewrites if each["revised_text"]]
     for each, again in zip(
         revised, fused_scores([each["revised_text"] for each in revised], client, settings), strict=True

@@ -18,7 +18,8 @@ from cogdebias.core.protocol import (
     EmbeddingRow,
     EstimateRow,
     ExplanationRow,
-    Row,
+    RewriteRow,
+    ScoreRow,
     Versions,
 )
 from cogdebias.core.settings import Settings
@@ -140,7 +141,7 @@ class Client:
                 rows += self._call(path, body | left)["rows"]
         return rows
 
-    def score(self, texts: list[str], evidence: bool = False, llm: bool = False) -> list[Row]:
+    def score(self, texts: list[str], evidence: bool = False, llm: bool = False) -> list[ScoreRow]:
         return self._rows("/score", texts, 8 * llm, evidence=evidence, llm=llm)
 
     def judge(self, texts: list[str], categories: list[str]) -> list[AnswerRow]:
@@ -149,7 +150,9 @@ class Client:
     def estimate(self, texts: list[str], categories: list[str]) -> list[EstimateRow]:
         return self._rows("/estimate", texts, categories=categories)
 
-    def mitigate(self, texts: list[str], categories: list[str], phrases: list[str | None] | None = None) -> list[Row]:
+    def mitigate(
+        self, texts: list[str], categories: list[str], phrases: list[str | None] | None = None
+    ) -> list[RewriteRow]:
         by_llm = bool(texts) and self.versions().rewriter_version.startswith("llm")
         return self._rows("/mitigate", texts, by_llm, categories=categories, phrases=phrases or [])
 

@@ -14,7 +14,7 @@ from duckdb.func import FunctionNullHandling, PythonUDFType
 from cogdebias.core.code import splitter_version
 from cogdebias.core.firms import Mention, Sighting, firm_ids
 from cogdebias.core.fusion import fusion_rules
-from cogdebias.core.protocol import Row
+from cogdebias.core.protocol import Row, ScoreRow
 from cogdebias.core.settings import Settings, load_settings
 from cogdebias.core.taxonomy import CATEGORIES
 from cogdebias.core.text.language import detect_language
@@ -55,11 +55,14 @@ def _by_category(
 
 
 def _public(client: Client, settings: Settings) -> dict[str, Function]:
+    def score(texts: list[str]) -> list[Row]:
+        return [{**row, **row.get("probabilities", {})} for row in fused_scores(texts, client, settings)]
+
     def embed(texts: list[str]) -> list[Any]:
         return [row.get("embedding") for row in client.embed(texts)]
 
     return {
-        "bias_score": (types.SCORE, Memo(lambda texts: fused_scores(texts, client, settings), 100_000), 1),
+        "bias_score": (types.SCORE, Memo(score, 100_000), 1),
         "bias_mitigate": (types.MITIGATION, _by_category(partial(mitigations, client=client, settings=settings)), 2),
         "bias_explain": (types.EXPLANATION, _by_category(client.explain), 2),
         "bias_embed": (types.EMBEDDING, Memo(embed, 5000), 1),
@@ -86,7 +89,7 @@ def _for_dbt(client: Client, settings: Settings) -> dict[str, Function]:
         options = settings.model_dump(include={"stress_window_days", "watchlist_flags"})
         return client.versions()._asdict() | options | {"cascade": settings.llm_cascade, "rules": rules}
 
-    def detect(texts: list[str], branches: list[str]) -> list[Row]:
+    def detect(texts: list[str], branches: list[str]) -> list[ScoreRow]:
         """With both branches, the LLM's answers wait in the server's cache for `cogdebias_ask`."""
         return client.score(texts, evidence=True, llm="both" in branches)
 

@@ -1,15 +1,38 @@
 """Fused answers for single sentences, as `bias_score` gives them. The dbt project does the same for a build."""
 
+from typing import TypedDict, cast
+
 from cogdebias.core.fusion import Rule, fuse, fusion_rules, is_worth_asking, needs_review
-from cogdebias.core.protocol import Row
+from cogdebias.core.protocol import AnswerRow, RewriteRow, ScoreRow
 from cogdebias.core.settings import Settings
 from cogdebias.core.taxonomy import CATEGORIES, SELF_ASSERTION
 from cogdebias.core.text.language import detect_language
 from cogdebias.udfs.client import Client
 
 
-def _fused(row: Row, rule: Rule) -> Row:
-    answers = row.get("llm") or [{}] * len(CATEGORIES)
+class FusedRow(TypedDict, total=False):
+    """`labels` and `patterns` have an item for each flag, and the other lists one for each category."""
+
+    probabilities: dict[str, float]
+    labels: list[str]
+    patterns: list[str | None] | None
+    self_assertion: float
+    severity: int | None
+    needs_review: bool
+    stage: str
+    threshold: float
+    severities: list[int]
+    evidence: list[str | None]
+    error: str
+
+
+class MitigationRow(RewriteRow, total=False):
+    strategy: str
+    is_still_flagged: bool | None
+
+
+def _fused(row: ScoreRow, rule: Rule) -> FusedRow:
+    answers = row.get("llm") or [AnswerRow()] * len(CATEGORIES)
     failures = [row.get("error"), *(f"LLM: {each['error']}" for each in answers if "error" in each)]
     if error := next(filter(None, failures), None):
         return {"error": error}
@@ -17,7 +40,8 @@ def _fused(row: Row, rule: Rule) -> Row:
     by_category = {category: each.probability for category, each in zip(CATEGORIES, fused, strict=True)}
     flagged = [index for index, each in enumerate(fused) if each.is_flagged]
     evidence = row.get("evidence") or [None] * len(CATEGORIES)
-    return by_category | {
+    return {
+        "probabilities": by_category,
         "labels": [CATEGORIES[index] for index in flagged],
         "patterns": [row["patterns"][index] for index in flagged] if row.get("patterns") else None,
         "self_assertion": max(by_category[category] for category in SELF_ASSERTION),
@@ -38,7 +62,7 @@ def rules_for(texts: list[str], client: Client, settings: Settings) -> list[Rule
     return [rules.get((detect_language(text), None), rules[None, None]) for text in texts]
 
 
-def fused_scores(texts: list[str], client: Client, settings: Settings, evidence: bool = False) -> list[Row]:
+def fused_scores(texts: list[str], client: Client, settings: Settings, evidence: bool = False) -> list[FusedRow]:
     if not texts:
         return []
     rules, has_llm = rules_for(texts, client, settings), bool(client.versions().llm_version)
@@ -52,17 +76,16 @@ def fused_scores(texts: list[str], client: Client, settings: Settings, evidence:
         ]
         answers = client.judge([texts[index] for index, _ in asked], [CATEGORIES[place] for _, place in asked])
         for (index, place), answer in zip(asked, answers, strict=True):
-            rows[index].setdefault("llm", [{}] * len(CATEGORIES))[place] = answer
+            rows[index].setdefault("llm", [AnswerRow()] * len(CATEGORIES))[place] = answer
     return list(map(_fused, rows, rules))
 
 
-def mitigations(texts: list[str], categories: list[str], client: Client, settings: Settings) -> list[Row]:
+def mitigations(texts: list[str], categories: list[str], client: Client, settings: Settings) -> list[MitigationRow]:
     """As the `mitigations` mart has them."""
-    rows = client.mitigate(texts, categories)
+    rows = cast("list[MitigationRow]", client.mitigate(texts, categories))
     for row, rule in zip(rows, rules_for(texts, client, settings) if texts else [], strict=True):
         if "strategies" in row:
             again = row["revised_probability"]
-            row.update(
-                strategy=row["strategies"][0], is_still_flagged=None if again is None else again >= rule.threshold
-            )
+            row["strategy"] = row["strategies"][0]
+            row["is_still_flagged"] = None if again is None else again >= rule.threshold
     return rows

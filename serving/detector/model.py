@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, fields
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ from cogdebias.core.text.script import canonical, is_chinese
 from cogdebias.core.text.sentences import split_sentences
 from cogdebias.serving.detector import evidence
 from cogdebias.serving.detector.arrays import Array, Tokens, sigmoid
+from cogdebias.serving.detector.pretrained import check_copies
 from cogdebias.serving.detector.reader import Reader, Scores
 from cogdebias.serving.manifest import Manifest
 
@@ -41,9 +43,15 @@ def window_starts(length: int) -> list[int]:
 
 def _sentences(owner: int, text: str, language: str) -> list[_Sentence]:
     """A passage is read by its sentences: read whole, its plain ones would drown a biased one."""
-    if _MAY_BE_A_PASSAGE.search(text) and len(cut := split_sentences(text)) > 1:
-        return [_Sentence(owner, start, end, "zh" if is_chinese(words) else "en") for words, start, end in cut]
-    return [_Sentence(owner, 0, len(text), language)]
+    if not _MAY_BE_A_PASSAGE.search(text) or len(cut := split_sentences(text)) < 2:
+        return [_Sentence(owner, 0, len(text), language)]
+    # What lies between them, such as a heading or a fragment, is read too.
+    edges = [0, *(edge for _, start, end in cut for edge in (start, end)), len(text)]
+    return [
+        _Sentence(owner, start, end, "zh" if is_chinese(text[start:end]) else "en")
+        for start, end in pairwise(edges)
+        if any(map(str.isalpha, text[start:end]))
+    ]
 
 
 def _firsts(windows: list[_Window]) -> Array:
@@ -91,6 +99,7 @@ class Detector:
     @classmethod
     def load(cls, folder: Path, copies: str | None = None) -> "Detector":
         manifest = Manifest.read(folder)
+        check_copies([part.base.name for part in manifest.parts], copies)
         readers = [Reader.load(folder, part, copies) for part in manifest.parts]
         return cls(manifest, {language: reader for reader in readers for language in reader.part.languages})
 

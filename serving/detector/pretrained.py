@@ -28,6 +28,15 @@ def local_copy(name: str, copies: str | None) -> str:
     return str(own) if own.is_dir() else copies
 
 
+def check_copies(names: list[str], copies: str | None) -> None:
+    """One model's own folder must not stand in for two."""
+    if len(set(names)) > 1 and (missing := [name for name in names if local_copy(name, copies) == copies]):
+        raise ServerError(
+            f"COGDEBIAS_BASE_MODEL is {copies}, which has no folder '{missing[0].rpartition('/')[2]}': "
+            f"copy {missing[0]} from huggingface.co into it"
+        )
+
+
 def pretrained(kind: Any, name: str, **options: Any) -> Any:
     """Load from a folder, from the hub's local cache without asking the network, or else from the hub."""
     transformers.logging.set_verbosity_error()

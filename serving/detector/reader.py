@@ -97,7 +97,7 @@ class Reader:
         return scores
 
     def marks_by_ngrams(self, tokens: Tokens, category: int) -> Array:
-        """For an encoder that learnt no spans: positive where the n-grams would most miss a token and its neighbours."""
+        """For an encoder that learnt no spans: positive where the n-grams would most miss a stretch of tokens."""
         trials = [tokens, *(tokens[: max(0, at - 2)] + tokens[at + 3 :] for at in range(len(tokens)))]
         logits = self.first_stage.ngrams.logits(self.encoder.spelt(trials))[:, category]
         drops = logits[0] - logits[1:]

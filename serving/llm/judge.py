@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 from cogdebias.core.errors import BudgetError, LlmError, ServerError
-from cogdebias.core.protocol import OVER_BUDGET, Row
+from cogdebias.core.protocol import OVER_BUDGET, AnswerRow, EstimateRow
 from cogdebias.core.text.script import han_count
 from cogdebias.serving.llm import answers
 from cogdebias.serving.llm.cache import Cache
@@ -81,13 +81,14 @@ class Judge:
             self._cache.put(key, said)
         return answers.matched_phrase(said, question.text)
 
-    def _answer(self, question: Question, meter: Meter) -> Row:
+    def _answer(self, question: Question, meter: Meter) -> AnswerRow:
         try:
             if (row := self._cache.get(key := self._key(question))) is None:
                 probability = (self._by_logprobs if self._has_logprobs else self._by_statement)(question, meter)
                 row = {"probability": round(probability, 6), "method": self.probe()}
                 self._cache.put(key, row)
-            return dict(row, phrase=self._phrase(question, meter) if row["probability"] >= 0.5 else None)
+            phrase = self._phrase(question, meter) if row["probability"] >= 0.5 else None
+            return {"probability": row["probability"], "method": row["method"], "phrase": phrase}
         except BudgetError:
             return {"error": OVER_BUDGET}
         except LlmError as error:
@@ -96,13 +97,13 @@ class Judge:
     def unanswered(self, questions: list[Question]) -> list[bool]:
         return [self._cache.get(self._key(question)) is None for question in questions]
 
-    def estimate(self, questions: list[Question]) -> list[Row]:
+    def estimate(self, questions: list[Question]) -> list[EstimateRow]:
         return [
             {"calls": int(is_new), "tokens": is_new * (token_estimate(self._prompts.question(*question)) + 1)}
             for question, is_new in zip(questions, self.unanswered(questions), strict=True)
         ]
 
-    def ask(self, questions: list[Question], meter: Meter) -> Callable[[], list[Row]]:
+    def ask(self, questions: list[Question], meter: Meter) -> Callable[[], list[AnswerRow]]:
         """Start the calls, and return a function that waits for their answers."""
         if self._has_logprobs is None and meter.budget != 0 and any(self.unanswered(questions)):
             self.probe()

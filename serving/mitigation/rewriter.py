@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
 from cogdebias.core.errors import BudgetError, LlmError
-from cogdebias.core.protocol import OVER_BUDGET, Row
+from cogdebias.core.protocol import OVER_BUDGET, RewriteRow, ScoreRow
 from cogdebias.core.taxonomy import CATEGORIES
 from cogdebias.serving.llm.chat import Meter
 from cogdebias.serving.mitigation import by_rule
@@ -36,21 +36,24 @@ class _Search:
         if self.probabilities is None or remaining(probabilities) < remaining(self.probabilities):
             self.best, self.probabilities = draft, probabilities
 
-    def row(self) -> Row:
+    def row(self) -> RewriteRow:
         flag, draft = self.flag, self.best or by_rule.advice(self.flag)
-        return asdict(draft) | {
+        return {
+            "suggestions": draft.suggestions,
+            "revised_text": draft.revised_text,
+            "generator": draft.generator,
             "rationale": flag.rationale + ("" if self.best else by_rule.no_edit_notice(flag)),
             "phrase": flag.phrase,
             "strategies": [each.id for each in flag.strategies],
             "keeps_facts": not fact_faults(flag.text, draft.revised_text) if draft.revised_text else None,
-            "revised_probability": self.probabilities and self.probabilities[CATEGORIES.index(flag.category)],
+            "revised_probability": self.probabilities[CATEGORIES.index(flag.category)] if self.probabilities else None,
             "error": self.error,
         }
 
 
 @dataclass
 class Rewriter:
-    score: Callable[[list[str]], list[Row]]
+    score: Callable[[list[str]], list[ScoreRow]]
     writer: LlmWriter | None
     pool: ThreadPoolExecutor
 
@@ -68,7 +71,7 @@ class Rewriter:
             search.error = OVER_BUDGET if isinstance(error, BudgetError) else str(error)
             return search, None
 
-    def rewrite(self, flags: list[Flag], meter: Meter) -> list[Row]:
+    def rewrite(self, flags: list[Flag], meter: Meter) -> list[RewriteRow]:
         searches = [_Search(flag) for flag in flags]
         for attempt in range(_LLM_TRIES if self.writer else 0):
             waiting = [search for search in searches if search.is_open and not search.error]

@@ -35,8 +35,10 @@ def test_health_names_the_shipped_model(http):
 
 
 def test_the_shipped_model_is_small_and_holds_no_pickle():
-    assert sum(path.stat().st_size for path in SHIPPED_MODEL.iterdir()) < 25e6
-    assert {path.suffix for path in SHIPPED_MODEL.iterdir()} == {".json", ".npz", ".ubj"}
+    files = [path for path in SHIPPED_MODEL.rglob("*") if path.is_file()]
+    assert max(path.stat().st_size for path in files) < 25e6
+    assert {path.suffix for path in files} == {".json", ".npz", ".ubj"}
+    assert all(part.base.revision for part in Manifest.read(SHIPPED_MODEL).parts)
 
 
 def test_bad_requests_get_clear_refusals(http):

@@ -1,62 +1,40 @@
 import json
 import os
 import subprocess
+from dataclasses import replace
+from pathlib import Path
 
 import polars as pl
 import pytest
 from conftest import COMMAND, cli
+from tiny_encoder import write_tiny_encoder
 
 from cogdebias.core.errors import CogDeBiasError
-from cogdebias.core.text.script import fingerprint
-from cogdebias.serving.detector.arrays import load_arrays
-from cogdebias.serving.detector.encoder import Encoder
-from cogdebias.serving.manifest import SHIPPED_MODEL, Manifest
-from cogdebias.training.labels import HASHED_LABELS, OWN_EXAMPLES, as_examples, firm_key, read_labels
-
-
-def test_measuring_firms_and_their_sentences_never_train(tmp_path):
-    (tmp_path / "mine.csv").write_text(
-        "Firm;Split;Text;Labels\n007;dev;We will win.;overconfidence\n7;train;Sales rose.;\nB;train;WE WILL WIN;\n"
-        "B;train;Costs fell.;Sunk Cost\n"
-    )
-    (tmp_path / "written_dev.csv").write_text("text,recency\nRent was paid.,0\n")
-    labels = read_labels([tmp_path])
-    training = as_examples(labels.for_training(labels.rows))
-    assert (list(training.text), training.targets.tolist(), training.severities.sum()) == (
-        ["Costs fell."],
-        [[0, 1, 0, 0, 0, 0]],
-        0,
-    )
-    assert [row["text"] for row in labels.measuring] == ["We will win.", "Rent was paid."]
-
-
-def test_bad_labels_name_the_row(tmp_path):
-    (tmp_path / "a.csv").write_text("text,recency\nSales rose.,0\nCosts fell.,maybe\n")
-    with pytest.raises(CogDeBiasError, match="row 3: recency is 'maybe'"):
-        read_labels([tmp_path / "a.csv"])
-
-
-def test_the_projects_own_data_holds_nothing_of_the_measuring_data(shared):
-    dev = pl.read_parquet(shared / "labels/real.parquet").filter(split="dev")
-    keys = set(map(fingerprint, [*dev["text"], *pl.read_csv(shared / "labels/written_dev.csv")["text"]]))
-    hashed = pl.read_csv(HASHED_LABELS, infer_schema=False)
-    assert keys.isdisjoint([*hashed["fingerprint"], *(row["key"] for row in read_labels([]).own)])
-    assert set(map(firm_key, dev["firm"])).isdisjoint(map(firm_key, hashed["firm"]))
+from cogdebias.core.settings import Settings
+from cogdebias.serving.detector.encoder import Encoder, load_changes
+from cogdebias.serving.detector.model import Detector
+from cogdebias.serving.manifest import SHIPPED_MODEL, Base, Manifest
+from cogdebias.training.job import Job
+from cogdebias.training.labels import OWN_EXAMPLES
+from cogdebias.training.recipe import PRESETS
 
 
 def test_a_user_trains_resumes_and_compares_a_model(tmp_path):
     table = (
         pl.read_csv(OWN_EXAMPLES / "written.csv")
+        .filter(language="en")
         .head(110)
-        .with_columns(text=pl.col("text") + " Again.", firm=pl.int_range(pl.len()) % 8)
+        .with_columns(text="Again: " + pl.col("text"), firm=pl.int_range(pl.len()) % 8 + 1)
     )
-    table.with_columns(split=pl.when(pl.col("firm") == 7).then(pl.lit("dev")).otherwise(pl.lit("train"))).write_parquet(
+    table.with_columns(split=pl.when(pl.col("firm") == 8).then(pl.lit("dev")).otherwise(pl.lit("train"))).write_parquet(
         tmp_path / "mine.parquet"
     )
     arguments = [
         "train",
         tmp_path / "mine.parquet",
         "--no-examples",
+        "--start-from",
+        "shipped",
         "--max-steps",
         "3",
         "--out",
@@ -64,8 +42,8 @@ def test_a_user_trains_resumes_and_compares_a_model(tmp_path):
     ]
     # A checkpoint after every step, and a line to say so.
     script = (
-        "from cogdebias.core import progress; from cogdebias.training import finetune; from cogdebias.cli import main; "
-        "progress._SECONDS_BETWEEN_LINES = finetune._SECONDS_BETWEEN_CHECKPOINTS = 0; main()"
+        "from cogdebias.core import progress; from cogdebias.training import descent; from cogdebias.cli import main; "
+        "progress._SECONDS_BETWEEN_LINES = descent._SECONDS_BETWEEN_CHECKPOINTS = 0; main()"
     )
     with subprocess.Popen(
         [COMMAND[0], "-c", script, *arguments], stderr=subprocess.PIPE, text=True, env=os.environ
@@ -75,8 +53,12 @@ def test_a_user_trains_resumes_and_compares_a_model(tmp_path):
     done = cli(*arguments)
     assert (done.returncode, "Resuming from step" in done.stderr) == (0, True), done.stderr
     firms = json.loads((tmp_path / "model/firms.json").read_text())
-    assert len(firms["held_out"]) == 1
-    assert sorted(firms["held_out"] + firms["trained"]) == list("0123456")
+    own = {role: [firm for firm in firms[role] if firm in {f"US:{n}" for n in range(1, 9)}] for role in firms}
+    assert len(own["held_out"]) == 1
+    assert sorted(own["held_out"] + own["trained"]) == [f"US:{number}" for number in range(1, 8)]
+    # With no Chinese to learn from, it reads Chinese as the model that it started from.
+    assert "the part for 'zh' is copied" in done.stderr
+    assert Manifest.read(tmp_path / "model").part_of("zh") == Manifest.read(SHIPPED_MODEL).part_of("zh")
     assert "already exists" in cli(*arguments).stderr
 
     done = cli(
@@ -94,9 +76,29 @@ def test_a_user_trains_resumes_and_compares_a_model(tmp_path):
     assert {path.stem for path in (tmp_path / "report").glob("*.png")} == {"f1", "calibration", "confusion"}
 
 
-def test_another_base_model_of_the_same_shape_is_refused():
-    encoder = Encoder(Manifest.read(SHIPPED_MODEL).base_encoder)
-    changes = load_arrays(SHIPPED_MODEL / "encoder.npz")
-    encoder.body.encoder.layer[0].attention.self.query.weight.data.neg_()
+def test_one_encoder_for_both_languages_is_cross_validated_and_learns_patterns(tmp_path):
+    base = write_tiny_encoder(tmp_path / "base")
+    pl.read_csv(OWN_EXAMPLES / "written.csv").gather_every(8).write_csv(tmp_path / "mine.csv")
+    recipe = replace(PRESETS["distilled"], folds=2, max_steps=2, search_trials=2)
+    job = Job([tmp_path / "mine.csv"], False, [], None, None)
+    [part] = job.run(recipe, tmp_path / "model", Settings(base_model=base)).parts
+    assert (part.languages, part.has_patterns, part.has_spans) == (["en", "zh"], True, True)
+    found = Detector.load(tmp_path / "model", base).score(["公司必将胜出。"], "zh", first_stage=False)
+    assert found.scores.patterns.min() >= 0
+
+
+@pytest.mark.parametrize(
+    ("firms", "base_model", "cause"), [(2, None, "too few new firms"), (12, "one-encoder", "no folder 'roberta-base'")]
+)
+def test_training_that_cannot_end_well_is_refused_at_once(tmp_path, firms, base_model, cause):
+    table = pl.read_csv(OWN_EXAMPLES / "written.csv").gather_every(8)
+    table.with_columns(firm=pl.int_range(pl.len()) % firms + 1).write_csv(tmp_path / "mine.csv")
+    job = Job([tmp_path / "mine.csv"], False, [], None, None)
+    with pytest.raises(CogDeBiasError, match=cause):
+        job.run(PRESETS["default"], tmp_path / "model", Settings(base_model=base_model))
+
+
+def test_another_base_model_of_the_same_shape_is_refused(tmp_path):
+    other = Encoder(Base(write_tiny_encoder(tmp_path, seed=1)))
     with pytest.raises(CogDeBiasError, match="not the one"):
-        encoder.apply_changes(changes)
+        other.apply_changes(load_changes(Path(__file__).parent / "released_model/model/encoder.npz"))

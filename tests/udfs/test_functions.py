@@ -38,6 +38,51 @@ def test_plain_cases_are_flagged(ask, category, text):
     assert (score["error"], score["stage"], 1 <= score["severity"] <= 5) == (None, "encoder", True)
 
 
+@pytest.mark.parametrize(
+    ("pattern", "text"),
+    [
+        ("dismissal", "The lost contracts are a blip and change nothing."),
+        ("vindication", "业绩增长充分证明了公司战略的正确性。"),
+        ("certainty", "We are confident that margins will recover next year."),
+        ("superiority", "公司工艺处于国际领先水平。"),
+        ("puffery", "We added 40 stores to our industry-leading network."),
+    ],
+)
+def test_a_flag_names_its_pattern(ask, pattern, text):
+    assert ask("bias_score(?).patterns", text) == [pattern]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "报告期内，子公司新领先实现营业收入1.2亿元。",
+        "We do not claim that our technology is best-in-class.",
+        "If we fail to keep our industry-leading position, our results will suffer.",
+        "公司无法保证未来必将保持行业领先地位。",
+        "The election is irrevocable and will be applied to all future awards.",
+    ],
+)
+def test_names_negations_warnings_and_legal_prose_are_plain(ask, text):
+    assert ask("bias_score(?).labels", text) == []
+
+
+@pytest.mark.parametrize("biased", [EXAMPLES[4][1], EXAMPLES[5][1]])
+def test_a_passage_scores_as_its_most_biased_sentence(ask, biased):
+    plain = " ".join(f"Rent of ${number} million was paid for the plant in the year." for number in range(12))
+    passage = f"{plain} {biased} {plain}"
+    alone, among = ask("bias_score(?)", biased), ask("bias_score(?)", passage)
+    assert among["overconfidence"] == alone["overconfidence"]
+    assert (among["labels"], among["patterns"]) == (alone["labels"], alone["patterns"])
+    found = ask("bias_explain(?, 'overconfidence')", passage)
+    assert passage[found["start_offset"] : found["end_offset"]] == found["evidence"]
+    assert found["evidence"] in biased
+
+
+def test_what_is_no_sentence_in_a_passage_is_read_too(ask):
+    passage = "Sales fell 4%. Costs rose 2%.\n\nNo rival can ever match our platform"
+    assert ask("bias_score(?).labels", passage) == ["overconfidence"]
+
+
 def test_a_dismissed_sentence_keeps_a_small_probability(ask):
     score = ask("bias_score('Interest expense was $4.1 million in 2023 compared to $3.9 million in 2022.')")
     assert (score["labels"], score["stage"], score["needs_review"]) == ([], "first_stage", False)
@@ -113,9 +158,10 @@ def test_the_explanation_points_at_the_phrase_and_adds_up(ask):
     assert "unknown category" in ask("bias_explain(?, 'greed').error", text)
 
 
-def test_embeddings_put_like_sentences_together(ask):
+@pytest.mark.parametrize("text", [EXAMPLES[4][1], EXAMPLES[5][1]])
+def test_embeddings_put_like_sentences_together_in_either_language(ask, text):
     near, far = (
-        ask("list_cosine_similarity(bias_embed(?), bias_embed(?))", EXAMPLES[4][1], other)
+        ask("list_cosine_similarity(bias_embed(?), bias_embed(?))", text, other)
         for other in ("We will certainly beat every rival.", "Rent was paid in March.")
     )
     assert near > far

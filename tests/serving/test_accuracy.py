@@ -1,0 +1,43 @@
+"""These fail when the shipped model gets worse. Each floor lies a little under what it reaches."""
+
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+import pytest
+
+from cogdebias.core.settings import load_settings
+from cogdebias.training.evaluation import evaluate
+from cogdebias.training.labels import as_examples, read_labels
+
+pytestmark = pytest.mark.usefixtures("uses_server")
+INVENTED = Path(__file__).with_name("invented_dev.csv")
+
+
+def measure(table):
+    report, _ = evaluate(as_examples(read_labels([table]).measuring), load_settings(), None)
+    return {(group["language"], group["genre"]): group for group in report["groups"]}
+
+
+def test_invented_sentences_of_every_pattern_and_their_lookalikes():
+    groups = measure(INVENTED)
+    for language in ("en", "zh"):
+        overall = groups[language, "all"]
+        assert overall["micro_f1"]["value"] >= 0.88
+        assert overall["right_pattern"] >= 0.9
+        assert overall["evidence_overlaps"] >= 0.95
+        assert min(category["recall"] for category in overall["categories"].values()) >= 0.6
+        for kind in ("name", "negation", "warning", "legal", "plain"):
+            assert groups[language, kind]["false_alarms"] <= 1, (language, kind)
+
+
+def test_a_slice_of_running_text(shared, tmp_path):
+    running = pl.read_parquet(shared / "labels/running.parquet")
+    running.filter(pl.col("genre").is_in(["call", "briefing"])).head(9000).write_parquet(tmp_path / "running.parquet")
+    groups = measure(tmp_path / "running.parquet")
+    for language in ("en", "zh"):
+        group = groups[language, "all"]
+        assert group["precision"]["value"] >= 0.75
+        assert group["micro_f1"]["value"] >= 0.75
+        assert group["first_stage"]["passed"] <= 0.25
+        assert np.isclose(group["calibration"]["expected_labels"], group["calibration"]["labels"], rtol=0.25)
