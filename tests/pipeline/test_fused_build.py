@@ -16,7 +16,7 @@ from cogdebias.pipeline.backlog import Backlog
 from cogdebias.pipeline.store import open_store
 
 BOAST = "No rival can match our platform, and we will double our share."
-SUNK = "Given the $80 million that we have already invested in the plant, we will see it through."
+SUNK = "Because we have already poured $80 million into the plant, we must finish it, whatever it costs."
 PLAIN = "Interest expense was $4.1 million in 2023 compared to $3.9 million in 2022."
 SAME_AS_BUILD = " and ".join(
     ["s.labels is not distinct from labels", *(f"s.{name} is not distinct from p_{name}" for name in CATEGORIES)]
